@@ -1,0 +1,1 @@
+//! Change sets, and the planners that remove or hand over a cluster.

@@ -1,0 +1,1 @@
+//! The ledger of borrowed tags, and the planners that claim, release and collect them.

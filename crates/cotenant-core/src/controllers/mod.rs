@@ -1,0 +1,1 @@
+//! What each controller and installer reads, by version.

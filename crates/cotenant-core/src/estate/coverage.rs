@@ -1,0 +1,148 @@
+//! What was seen and what was not. A listing that failed is never an empty listing.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use jiff::Timestamp;
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::state::Root;
+use super::{Gap, GapCause, Inventory, InventorySource, Kind, Origin, Resource, Scope};
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct Coverage {
+    /// Whether AWS was read with no gap, so that what is not listed does not exist.
+    pub complete: bool,
+    pub scopes: Vec<CoveredScope>,
+    pub gaps: Vec<Gap>,
+    /// The Terraform states that were read.
+    pub states: Vec<String>,
+    /// Terraform roots whose state was not read, with the reason.
+    pub unread_states: BTreeMap<String, String>,
+}
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct CoveredScope {
+    #[serde(flatten)]
+    pub scope: Scope,
+    pub source: InventorySource,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub taken_at: Option<Timestamp>,
+    /// The VPCs that the scan was narrowed to.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub only_vpcs: Vec<String>,
+    /// The types that were listed to the last page.
+    pub listed: BTreeSet<Kind>,
+}
+
+impl Coverage {
+    pub(super) fn new(inventories: Vec<Inventory>, mut gaps: Vec<Gap>, resources: &[Resource], roots: &[Root]) -> Self {
+        let mut scopes = Vec::new();
+        let mut failures = Vec::new();
+        for Inventory { scope, source, taken_at, only_vpcs, listed, gaps, .. } in inventories {
+            failures.extend(gaps.into_iter().map(|gap| (gap, taken_at)));
+            scopes.push(CoveredScope { scope, source, taken_at, only_vpcs, listed });
+        }
+        let was_read_later = |gap: &Gap, failed_at: Option<Timestamp>| {
+            let mut later = scopes.iter().filter(|own| own.scope == gap.scope && own.taken_at > failed_at);
+            gap.kind.is_some_and(|kind| later.any(|own| own.listed.contains(&kind) && own.only_vpcs.is_empty()))
+        };
+        gaps.extend(failures.into_iter().filter(|(gap, at)| !was_read_later(gap, *at)).map(|(gap, _)| gap));
+        scopes.sort_by(|a, b| a.scope.cmp(&b.scope));
+
+        let states = roots.iter().filter_map(|root| Some(root.state.as_ref()?.source.clone())).collect();
+        let unread_states =
+            roots.iter().filter_map(|root| Some((root.name.clone(), root.unread_state.clone()?))).collect();
+        let mut coverage = Self { complete: false, scopes, gaps, states, unread_states };
+        let left_out =
+            [coverage.missing_listings(), coverage.unread_tags(resources), coverage.unread_accounts(resources)];
+        coverage.gaps.extend(left_out.into_iter().flatten());
+        coverage.gaps.sort();
+        coverage.gaps.dedup();
+        coverage.complete = coverage.has_aws() && coverage.gaps.is_empty();
+        coverage
+    }
+
+    /// Whether any listing of AWS is among the inputs.
+    pub fn has_aws(&self) -> bool {
+        !self.scopes.is_empty()
+    }
+
+    /// Whether this type was listed in full, tags included, where a resource in `scope` lives.
+    pub fn has_listed(&self, scope: &Scope, kind: Kind) -> bool {
+        self.scopes.iter().any(|own| own.scope.may_be(scope) && own.listed.contains(&kind))
+            && !self.gaps.iter().any(|gap| gap.kind == Some(kind) && gap.scope.may_be(scope))
+    }
+
+    /// The calls that failed, now or when a snapshot was taken. With one, no run exits 0.
+    pub fn failures(&self) -> impl Iterator<Item = &Gap> {
+        self.gaps.iter().filter(|gap| gap.cause != GapCause::NotGiven)
+    }
+
+    fn missing_listings(&self) -> Vec<Gap> {
+        let mut missing = Vec::new();
+        for covered in &self.scopes {
+            let same_place = || self.scopes.iter().filter(|own| own.scope.may_be(&covered.scope));
+            if same_place().all(|own| !own.only_vpcs.is_empty()) {
+                missing.push(not_given(
+                    &covered.scope,
+                    None,
+                    "other VPCs".into(),
+                    "the scan was narrowed with `--vpc`",
+                ));
+            }
+            // A node group hides nothing: its Auto Scaling group and instances are listed themselves.
+            for &kind in Kind::ALL.iter().filter(|kind| !kind.is_auxiliary() && **kind != Kind::NodeGroup) {
+                let has_failed =
+                    self.gaps.iter().any(|gap| gap.scope == covered.scope && gap.kind.is_none_or(|own| own == kind));
+                if !has_failed && !same_place().any(|own| own.listed.contains(&kind)) {
+                    missing.push(not_given(&covered.scope, Some(kind), plural(kind), "no listing is among the inputs"));
+                }
+            }
+        }
+        missing
+    }
+
+    fn unread_tags(&self, resources: &[Resource]) -> Vec<Gap> {
+        let unread: BTreeSet<(&Scope, Kind)> = (resources.iter())
+            .filter(|resource| resource.tags_unread && resource.origin == Origin::Aws)
+            .map(|resource| (&resource.scope, resource.kind()))
+            .collect();
+        (unread.into_iter())
+            .filter(|&(scope, kind)| !self.gaps.iter().any(|gap| gap.kind == Some(kind) && gap.scope.may_be(scope)))
+            .map(|(scope, kind)| {
+                not_given(scope, Some(kind), format!("tags of {}", plural(kind)), "they come from a separate call")
+            })
+            .collect()
+    }
+
+    /// A participant sees the owner's subnets, and the owner sees participants' interfaces.
+    fn unread_accounts(&self, resources: &[Resource]) -> Vec<Gap> {
+        let read: BTreeSet<&Scope> = self.scopes.iter().map(|own| &own.scope).collect();
+        let sharers: BTreeSet<(&str, &str, &str)> = (resources.iter())
+            .filter(|resource| {
+                resource.origin == Origin::Aws && matches!(resource.kind(), Kind::Subnet | Kind::NetworkInterface)
+            })
+            .filter_map(|resource| {
+                let (owner, viewer) = (resource.owner_account.as_deref()?, resource.scope.account.as_deref()?);
+                let place = (resource.scope.region.as_deref().unwrap_or_default(), resource.vpc.as_deref()?);
+                (owner != viewer).then_some((owner, place.0, place.1))
+            })
+            .collect();
+        (sharers.into_iter())
+            .map(|(account, region, vpc)| (Scope::new(account, region), account, vpc))
+            .filter(|(scope, ..)| !read.iter().any(|own| own.may_be(scope)))
+            .map(|(scope, account, vpc)| {
+                not_given(&scope, None, format!("account {account}"), &format!("it shares subnets of {vpc}"))
+            })
+            .collect()
+    }
+}
+
+fn plural(kind: Kind) -> String {
+    format!("{}s", kind.noun())
+}
+
+fn not_given(scope: &Scope, kind: Option<Kind>, subject: String, detail: &str) -> Gap {
+    Gap { scope: scope.clone(), kind, subject, cause: GapCause::NotGiven, detail: detail.to_owned() }
+}

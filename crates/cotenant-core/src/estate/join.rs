@@ -1,0 +1,227 @@
+//! Makes one resource of all that the inputs say about it, and one root of all copies of a state.
+
+use std::cmp::Reverse;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::index::{Lists, Table};
+use super::kubernetes::Manifest;
+use super::state::{Managed, Root, State, StateEntry};
+use super::{Detail, Handle, Inventory, Kind, Origin, Resource, Scope, TagView};
+
+/// A state entry, with the root that it belongs to.
+#[derive(Clone, Copy, Debug)]
+pub struct Management<'a> {
+    pub root: &'a Root,
+    pub entry: &'a StateEntry,
+}
+
+/// For each resource, the places of the roots and entries that bear on it.
+#[derive(Debug)]
+pub(super) struct StateLinks(Lists<(u32, u32)>);
+
+impl StateLinks {
+    pub(super) fn of<'a>(&'a self, resource: Handle, roots: &'a [Root]) -> impl Iterator<Item = Management<'a>> {
+        self.0.of(resource).iter().filter_map(move |&(root, entry)| {
+            let root = &roots[root as usize];
+            Some(Management { root, entry: &root.state.as_ref()?.entries[entry as usize] })
+        })
+    }
+}
+
+/// Moves the resources out of the inventories. Where two tell of one resource, the newer wins.
+pub(super) fn listed_resources(inventories: &mut [Inventory]) -> Table {
+    inventories.sort_by_key(|inventory| Reverse(inventory.taken_at));
+    let mut resources = Vec::new();
+    for at in 0..inventories.len() {
+        let (newer, [inventory, ..]) = inventories.split_at_mut(at) else { continue };
+        let mut own = std::mem::take(&mut inventory.resources);
+        // What a later full listing lacks is gone.
+        for later in newer.iter().filter(|later| supersedes(later, inventory)) {
+            own.retain(|resource| !later.listed.contains(&resource.kind()));
+        }
+        for resource in &mut own {
+            place(resource, &inventory.scope);
+        }
+        if resources.is_empty() { resources = own } else { resources.append(&mut own) }
+    }
+    // The sort is stable, which keeps the newer copy ahead.
+    resources.sort_by_cached_key(|resource| {
+        (resource.kind(), resource.id.clone(), resource.scope.region.clone(), resource.scope.account.clone())
+    });
+    resources.dedup_by(absorb);
+    Table::new(resources)
+}
+
+fn supersedes(later: &Inventory, earlier: &Inventory) -> bool {
+    later.scope == earlier.scope
+        && later.only_vpcs.is_empty()
+        && earlier.taken_at.is_some()
+        && later.taken_at > earlier.taken_at
+}
+
+fn place(resource: &mut Resource, scope: &Scope) {
+    if resource.scope.account.is_none() {
+        resource.scope.account.clone_from(&scope.account);
+    }
+    if resource.kind().is_global() {
+        resource.scope.region = None;
+    } else if resource.scope.region.is_none() {
+        resource.scope.region.clone_from(&scope.region);
+    }
+}
+
+/// Whether `copy` is the resource `kept` again. If another account saw it, its tags become a view.
+fn absorb(copy: &mut Resource, kept: &mut Resource) -> bool {
+    if copy.id != kept.id || copy.kind() != kept.kind() || !copy.scope.may_share_region(&kept.scope) {
+        return false;
+    }
+    if kept.views().any(|(scope, _)| scope.may_be(&copy.scope)) {
+        if (kept.tags_unread && !copy.tags_unread) || (kept.scope.is_unknown() && !copy.scope.is_unknown()) {
+            std::mem::swap(copy, kept);
+        }
+        return true;
+    }
+    if kept.kind().id_prefix().is_none() {
+        return false;
+    }
+    if copy.owner_account.as_deref() == copy.scope.account.as_deref() {
+        std::mem::swap(copy, kept);
+        kept.other_views = std::mem::take(&mut copy.other_views);
+    }
+    kept.other_views.push(TagView { scope: copy.scope.clone(), tags: std::mem::take(&mut copy.tags) });
+    true
+}
+
+/// States of one lineage count once, and the highest serial wins. It goes to the root with the code.
+pub(super) fn distinct_roots(mut roots: Vec<Root>) -> Vec<Root> {
+    roots.sort_by_cached_key(|root| {
+        let has_lineage = root.state.as_ref().is_some_and(|state| state.lineage.is_some());
+        (root.code.is_none(), !has_lineage, root.name.len(), root.name.clone())
+    });
+    let mut distinct: Vec<Root> = Vec::with_capacity(roots.len());
+    let mut by_lineage: FxHashMap<String, usize> = FxHashMap::default();
+    let needs_contents = roots.iter().filter_map(|root| root.state.as_ref()).any(|state| state.lineage.is_none());
+    let mut by_content: FxHashMap<(String, String), usize> = FxHashMap::default();
+    for mut root in roots {
+        let Some(state) = root.state.take() else {
+            distinct.push(root);
+            continue;
+        };
+        let same_lineage = state.lineage.as_ref().and_then(|lineage| by_lineage.get(lineage)).copied();
+        // Two roots with code are two managers, unless they really share a lineage.
+        let same_content =
+            || (needs_contents && root.code.is_none()).then(|| original_of(&state, &by_content, &distinct))?;
+        let original = same_lineage.or_else(same_content);
+        let at = original.unwrap_or(distinct.len());
+        if let Some(lineage) = &state.lineage {
+            by_lineage.insert(lineage.clone(), at);
+        }
+        if needs_contents {
+            for (address, id) in contents(&state) {
+                by_content.entry((address.to_owned(), id.to_owned())).or_insert(at);
+            }
+        }
+        match original.and_then(|at| distinct[at].state.as_mut()) {
+            Some(kept) => {
+                merge_copy(kept, state);
+                distinct.extend(root.code.is_some().then_some(root));
+            }
+            None => distinct.push(Root { state: Some(state), ..root }),
+        }
+    }
+    distinct.sort_by(|a, b| a.name.cmp(&b.name));
+    distinct
+}
+
+fn contents(state: &State) -> impl Iterator<Item = (&str, &str)> {
+    state.entries.iter().filter_map(|entry| match &entry.manages {
+        Managed::Resource(resource) => Some((entry.address.as_str(), resource.id.as_str())),
+        _ => None,
+    })
+}
+
+/// A `show -json` copy has no lineage, so it is known by having the same ids at the same addresses.
+fn original_of(state: &State, by_content: &FxHashMap<(String, String), usize>, roots: &[Root]) -> Option<usize> {
+    let mut shared = contents(state).filter_map(|(address, id)| by_content.get(&(address.to_owned(), id.to_owned())));
+    let at = *shared.next()?;
+    let other = roots[at].state.as_ref()?;
+    let overlap = 1 + shared.filter(|&&root| root == at).count();
+    let is_mostly_same = 2 * overlap > contents(state).count().min(contents(other).count());
+    (is_mostly_same && (state.lineage.is_none() || other.lineage.is_none())).then_some(at)
+}
+
+fn merge_copy(kept: &mut State, copy: State) {
+    if kept.serial.is_some() && copy.serial.is_some() {
+        if copy.serial > kept.serial {
+            *kept = copy;
+        }
+        return;
+    }
+    // Nothing tells which is newer, so whatever either manages stays protected.
+    let addresses: FxHashSet<&str> = kept.entries.iter().map(|entry| entry.address.as_str()).collect();
+    let known: FxHashSet<&str> = contents(kept).map(|(_, id)| id).collect();
+    let further: Vec<StateEntry> = (copy.entries.into_iter())
+        .filter(|entry| match &entry.manages {
+            Managed::Resource(resource) => !known.contains(resource.id.as_str()),
+            _ => !addresses.contains(entry.address.as_str()),
+        })
+        .collect();
+    kept.entries.extend(further);
+}
+
+/// Ties each state entry to the resources that it bears on, and adds those that AWS did not list.
+pub(super) fn link_states(table: &mut Table, roots: &[Root]) -> StateLinks {
+    let entries = || {
+        let states = roots.iter().zip(0..).filter_map(|(root, at)| Some((root.state.as_ref()?, at)));
+        states.flat_map(|(state, root)| state.entries.iter().zip(0..).map(move |(entry, at)| ((root, at), entry)))
+    };
+    let mut links = Vec::new();
+    for (place, entry) in entries() {
+        let (Managed::Resource(resource) | Managed::Adopted(resource)) = &entry.manages else { continue };
+        let before = links.len();
+        // A state that does not tell its account protects every resource that it may mean.
+        links.extend(table.resolve(&resource.scope, resource.kind(), &resource.id).map(|handle| (handle, place)));
+        if links.len() == before {
+            links.push((table.push(Resource { origin: Origin::State, ..Resource::clone(resource) }), place));
+        }
+    }
+    let anywhere = Scope::default();
+    for (place, entry) in entries() {
+        let mut link = |id: &str| links.extend(table.visible(&anywhere, id).map(|handle| (handle, place)));
+        match &entry.manages {
+            Managed::Resource(_) | Managed::Adopted(_) => {}
+            Managed::Tag { resource, .. } => link(resource),
+            Managed::Rules { group, rules } => {
+                link(group);
+                rules.iter().filter_map(|rule| rule.peer_group()).for_each(link);
+            }
+            Managed::Route { table, route } => [table, &route.target].into_iter().for_each(|id| link(id)),
+            Managed::Uses(ids) => ids.iter().for_each(|id| link(id)),
+        }
+    }
+    StateLinks(Lists::new(table.resources().len(), links))
+}
+
+/// Adds what manifests name and no other input has, so that a manifest alone lists its resources.
+pub(super) fn add_named(table: &mut Table, manifests: &[Manifest]) {
+    for manifest in manifests {
+        let vpc = manifest.borrowed.iter().find(|borrowed| borrowed.kind == Kind::Vpc);
+        for borrowed in &manifest.borrowed {
+            let region = manifest.region.as_deref().filter(|_| !borrowed.kind.is_global());
+            let scope = Scope::new("", region.unwrap_or_default());
+            if table.resolve(&scope, borrowed.kind, &borrowed.id).next().is_some() {
+                continue;
+            }
+            let lies_in_vpc =
+                matches!(borrowed.kind, Kind::Subnet | Kind::NatGateway | Kind::SecurityGroup | Kind::InternetGateway);
+            table.push(Resource {
+                scope,
+                vpc: vpc.filter(|_| lies_in_vpc).map(|vpc| vpc.id.clone()),
+                tags_unread: true,
+                origin: Origin::Named,
+                ..Resource::new(&borrowed.id, Detail::blank(borrowed.kind))
+            });
+        }
+    }
+}

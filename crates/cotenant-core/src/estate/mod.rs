@@ -1,0 +1,172 @@
+//! The facts: what AWS holds, what Terraform manages and what clusters declare, joined.
+
+pub mod code;
+mod coverage;
+mod detail;
+mod graph;
+mod index;
+mod inventory;
+mod join;
+mod kind;
+pub mod kubernetes;
+mod links;
+mod resource;
+mod scope;
+pub mod settings;
+pub mod state;
+pub mod tags;
+
+use std::ops::Index;
+
+pub use coverage::{Coverage, CoveredScope};
+pub use detail::*;
+pub use index::Handle;
+pub(crate) use index::Lists;
+pub use inventory::{Gap, GapCause, Inventory, InventorySource, Zone};
+pub use join::Management;
+pub use kind::{Detail, Kind};
+pub use resource::{Origin, Resource, TagView};
+pub use scope::Scope;
+pub use settings::Installer;
+pub use tags::Tags;
+
+/// Everything that the readers found, before it is joined.
+#[derive(Clone, Debug, Default)]
+pub struct Facts {
+    pub inventories: Vec<Inventory>,
+    pub roots: Vec<state::Root>,
+    pub manifests: Vec<kubernetes::Manifest>,
+    pub objects: Vec<kubernetes::ClusterObjects>,
+    pub settings: settings::Settings,
+    /// Tags that clusters hold according to the ledger.
+    pub held_tags: Vec<HeldTag>,
+    /// Gaps outside any inventory, such as a Kubernetes API that did not answer.
+    pub gaps: Vec<Gap>,
+}
+
+/// One cluster's hold on a tag.
+#[derive(Clone, Debug, PartialEq)]
+pub struct HeldTag {
+    pub scope: Scope,
+    pub resource: String,
+    pub key: String,
+    pub value: String,
+    pub cluster: String,
+    /// The claim is recorded, but the write to AWS is not yet known to have happened.
+    pub is_pending: bool,
+}
+
+/// The joined facts. Each resource appears once, however many inputs tell of it.
+#[derive(Debug)]
+pub struct Estate {
+    table: index::Table,
+    graph: graph::Graph,
+    terraform: join::StateLinks,
+    zones: Vec<Zone>,
+    pub coverage: Coverage,
+    /// In order of name. States of one lineage are one root's.
+    pub roots: Vec<state::Root>,
+    pub manifests: Vec<kubernetes::Manifest>,
+    pub objects: Vec<kubernetes::ClusterObjects>,
+    pub settings: settings::Settings,
+    pub held_tags: Vec<HeldTag>,
+}
+
+impl Estate {
+    pub fn new(facts: Facts) -> Self {
+        let Facts { mut inventories, roots, mut manifests, objects, settings, held_tags, gaps } = facts;
+        let zones = inventories.iter_mut().flat_map(|inventory| std::mem::take(&mut inventory.zones)).collect();
+        let mut table = join::listed_resources(&mut inventories);
+        let roots = join::distinct_roots(roots);
+        let terraform = join::link_states(&mut table, &roots);
+        manifests.sort_by(|a, b| (&a.cluster, &a.source).cmp(&(&b.cluster, &b.source)));
+        join::add_named(&mut table, &manifests);
+        let graph = graph::Graph::new(&table, &roots, &terraform);
+        let coverage = Coverage::new(inventories, gaps, table.resources(), &roots);
+        Self { table, graph, terraform, zones, coverage, roots, manifests, objects, settings, held_tags }
+    }
+
+    /// Every resource, in an order that does not depend on the order of the inputs.
+    pub fn resources(&self) -> impl ExactSizeIterator<Item = (Handle, &Resource)> {
+        self.table.iter()
+    }
+
+    pub fn of_kind(&self, kind: Kind) -> impl Iterator<Item = (Handle, &Resource)> {
+        self.table.of_kind(kind).iter().map(|&handle| (handle, &self[handle]))
+    }
+
+    /// The resources that go by this id. A key pair or launch template is also found by its name,
+    /// an address by its IP, and whatever goes by name by its ARN. Names repeat between scopes.
+    pub fn find(&self, id: &str) -> impl Iterator<Item = Handle> {
+        self.table.find(id)
+    }
+
+    /// The resource of this type that someone in `scope` means by `id`.
+    pub fn resolve(&self, scope: &Scope, kind: Kind, id: &str) -> Option<Handle> {
+        self.table.resolve(scope, kind, id).next()
+    }
+
+    /// What stops working, or cannot exist, without each of these. There can be cycles: a route
+    /// table and a gateway endpoint need each other.
+    pub fn needs(&self, resource: Handle) -> &[Handle] {
+        self.graph.needs.of(resource)
+    }
+
+    /// The reverse of [`Self::needs`]. For a VPC, that is everything in it.
+    pub fn needed_by(&self, resource: Handle) -> &[Handle] {
+        self.graph.needed_by.of(resource)
+    }
+
+    /// The other security groups that have a rule naming this one.
+    pub fn referring_groups(&self, group: Handle) -> &[Handle] {
+        self.graph.referring_groups.of(group)
+    }
+
+    /// What this resource is a part of. A part goes with its parent and is never deleted alone.
+    pub fn parent(&self, resource: Handle) -> Option<Handle> {
+        self.graph.parents[resource.index()]
+    }
+
+    /// Direct parts only.
+    pub fn parts(&self, resource: Handle) -> &[Handle] {
+        self.graph.parts.of(resource)
+    }
+
+    /// The outermost parent, or the resource itself.
+    pub fn whole(&self, resource: Handle) -> Handle {
+        std::iter::successors(Some(resource), |&part| self.parent(part)).last().unwrap_or(resource)
+    }
+
+    /// The id of the VPC that it is, or lies in, also where only its subnets or its parent tell.
+    pub fn vpc_of(&self, resource: Handle) -> Option<&str> {
+        graph::stated_vpc(&self[self.graph.vpc_tellers[resource.index()]])
+    }
+
+    /// The table that a subnet is associated with, or else its VPC's main table.
+    pub fn route_table_of(&self, subnet: Handle) -> Option<Handle> {
+        self.needs(subnet).iter().copied().find(|&need| self[need].kind() == Kind::RouteTable)
+    }
+
+    pub fn zone(&self, name: &str) -> Option<&Zone> {
+        self.zones.iter().find(|zone| zone.name == name)
+    }
+
+    /// Every state entry that bears on the resource: those that manage or adopt it, those that
+    /// manage one of its tags, rules or routes, and those that use it.
+    pub fn state_entries(&self, resource: Handle) -> impl Iterator<Item = Management<'_>> {
+        self.terraform.of(resource, &self.roots)
+    }
+
+    /// The state entries that manage the whole resource, one for each manager.
+    pub fn managers(&self, resource: Handle) -> impl Iterator<Item = Management<'_>> {
+        self.state_entries(resource).filter(|found| matches!(found.entry.manages, state::Managed::Resource(_)))
+    }
+}
+
+impl Index<Handle> for Estate {
+    type Output = Resource;
+
+    fn index(&self, handle: Handle) -> &Resource {
+        &self.table[handle]
+    }
+}

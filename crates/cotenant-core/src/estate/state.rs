@@ -1,0 +1,53 @@
+//! What Terraform manages: roots and their states.
+
+use super::code::Code;
+use super::{GroupRule, Resource, Route};
+
+/// A root module in one workspace, or a state that came without its code.
+#[derive(Clone, Debug, Default)]
+pub struct Root {
+    /// The folder, or the state's own path or URL; with the workspace where there are several.
+    pub name: String,
+    pub code: Option<Code>,
+    pub state: Option<State>,
+    /// Why a state that may exist was not read: a remote backend, a denied call, broken code.
+    pub unread_state: Option<String>,
+}
+
+/// The parts of a state that bear on ownership. It holds no other attribute, and so no secret.
+#[derive(Clone, Debug, Default)]
+pub struct State {
+    /// The path or URL that it was read from.
+    pub source: String,
+    /// `show -json` gives neither a lineage nor a serial.
+    pub lineage: Option<String>,
+    pub serial: Option<u64>,
+    /// Managed resources only; a data source manages nothing.
+    pub entries: Vec<StateEntry>,
+}
+
+#[derive(Clone, Debug)]
+pub struct StateEntry {
+    /// With module path and instance keys, as Terraform prints it.
+    pub address: String,
+    pub resource_type: String,
+    pub manages: Managed,
+}
+
+#[derive(Clone, Debug)]
+pub enum Managed {
+    /// A whole resource, with `tags_all` as its tags and sensitive values masked.
+    Resource(Box<Resource>),
+    /// A resource that the entry only adopts, as a peering accepter does. It protects the
+    /// resource, but is no second manager.
+    Adopted(Box<Resource>),
+    /// `aws_ec2_tag` or `aws_autoscaling_group_tag`.
+    Tag { resource: String, key: String, value: String },
+    /// A dedicated security group rule resource.
+    Rules { group: String, rules: Vec<GroupRule> },
+    /// `aws_route`.
+    Route { table: String, route: Route },
+    /// Anything else that names resources and breaks without them: an association, an
+    /// attachment, a listener, a database's subnet group. By id, ARN or name.
+    Uses(Vec<String>),
+}

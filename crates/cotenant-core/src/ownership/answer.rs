@@ -1,0 +1,115 @@
+//! The answer of `who`.
+
+use std::fmt;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::{Cluster, Manager, Picture};
+use crate::estate::{Coverage, Handle, Kind, Origin, Scope};
+
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct WhoAnswer<'a> {
+    pub resources: Vec<WhoResource<'a>>,
+    pub clusters: Vec<&'a Cluster>,
+    pub coverage: &'a Coverage,
+}
+
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct WhoResource<'a> {
+    pub id: &'a str,
+    #[serde(rename = "type")]
+    pub kind: Kind,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<&'a str>,
+    #[serde(flatten)]
+    pub scope: &'a Scope,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub vpc: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub part_of: Option<&'a str>,
+    pub seen_in: Origin,
+    pub owner: NamedOwner,
+    pub evidence: Vec<String>,
+    pub used_by: Vec<&'a str>,
+    pub tags: Vec<WhoTag<'a>>,
+    /// Its tags could not be read, so an empty list does not mean that it has none.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub tags_unread: bool,
+}
+
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct WhoTag<'a> {
+    pub key: &'a str,
+    pub value: &'a str,
+    /// On a resource that is shared between accounts, the one that sees this tag.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub account: Option<&'a str>,
+    pub managers: Vec<Manager>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+pub struct NamedOwner {
+    pub kind: OwnerKind,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum OwnerKind {
+    Contested,
+    Terraform,
+    Cloudformation,
+    Cluster,
+    Aws,
+    Unknown,
+}
+
+/// For a sentence or a table: `Terraform (network)`, `cluster blue`, `unknown`.
+impl fmt::Display for NamedOwner {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let name = self.name.as_deref().unwrap_or_default();
+        match self.kind {
+            OwnerKind::Contested => f.write_str("contested"),
+            OwnerKind::Terraform if name == "." => f.write_str("Terraform"),
+            OwnerKind::Terraform => write!(f, "Terraform ({name})"),
+            OwnerKind::Cloudformation => write!(f, "CloudFormation ({name})"),
+            OwnerKind::Cluster => write!(f, "cluster {name}"),
+            OwnerKind::Aws => f.write_str(name),
+            OwnerKind::Unknown => f.write_str("unknown"),
+        }
+    }
+}
+
+impl Picture {
+    /// All that is known of one resource.
+    pub fn describe(&self, handle: Handle) -> WhoResource<'_> {
+        let resource = &self.estate[handle];
+        let tags = resource.views().flat_map(|(scope, tags)| {
+            let account = scope.account.as_deref().filter(|_| !resource.other_views.is_empty());
+            tags.iter().map(move |(key, value)| WhoTag {
+                key,
+                value,
+                account,
+                managers: self.tag_managers(handle, scope, key),
+            })
+        });
+        let mut used_by: Vec<&str> = self.used_by(handle).iter().map(|&cluster| self[cluster].name.as_str()).collect();
+        used_by.dedup();
+        WhoResource {
+            id: &resource.id,
+            kind: resource.kind(),
+            name: resource.name(),
+            scope: &resource.scope,
+            vpc: self.estate.vpc_of(handle),
+            part_of: self.estate.parent(handle).map(|parent| self.estate[parent].id.as_str()),
+            seen_in: resource.origin,
+            owner: self.named_owner(handle),
+            evidence: self.evidence(handle),
+            used_by,
+            tags: tags.collect(),
+            tags_unread: resource.tags_unread,
+        }
+    }
+}

@@ -1,0 +1,112 @@
+//! Puts the ground for a verdict into words.
+
+use super::clusters::Tie;
+use super::marks::{
+    CLUSTER_API_KEY_PREFIX, CNI_INSTANCE_KEY, LOAD_BALANCER_CONTROLLER_KEY, STACK_ID_KEY, STACK_NAME_KEY, marks,
+};
+use super::owners::Ground;
+use super::{NamedOwner, Owner, OwnerKind, Picture};
+use crate::estate::state::Managed;
+use crate::estate::tags::LEGACY_KEY;
+use crate::estate::{Handle, Management, Origin};
+
+impl Picture {
+    /// The owner with its name: a cluster, a Terraform root, a stack or an AWS service.
+    pub fn named_owner(&self, resource: Handle) -> NamedOwner {
+        let tags = &self.estate[resource].tags;
+        let (kind, name) = match (self.owner(resource), self.verdicts[resource.index()].ground) {
+            (_, Ground::PartOf(parent)) => return self.named_owner(parent),
+            (Owner::Contested, _) => (OwnerKind::Contested, None),
+            (Owner::Terraform, _) => {
+                (OwnerKind::Terraform, self.managing(resource).next().map(|found| &*found.root.name))
+            }
+            (Owner::CloudFormation, _) => {
+                (OwnerKind::Cloudformation, tags.get(STACK_NAME_KEY).or(tags.get(STACK_ID_KEY)))
+            }
+            (Owner::Cluster(cluster), _) => (OwnerKind::Cluster, Some(&*self[cluster].name)),
+            (Owner::Aws, Ground::AwsService(service)) => (OwnerKind::Aws, Some(service)),
+            (Owner::Aws | Owner::Unknown, _) => (OwnerKind::Unknown, None),
+        };
+        NamedOwner { kind, name: name.map(str::to_owned) }
+    }
+
+    /// Why the resource has its owner, a clause for each piece of evidence. Never empty.
+    pub fn evidence(&self, handle: Handle) -> Vec<String> {
+        let resource = &self.estate[handle];
+        let states =
+            || self.managing(handle).map(|found| format!("managed by {} as {}", found.root.name, found.entry.address));
+        let claims = || {
+            let claiming =
+                resource.views().flat_map(|(_, tags)| marks(resource.kind(), tags)).filter(|mark| mark.claims);
+            claiming.map(|mark| format!("tagged `{}={}`", mark.key, mark.value))
+        };
+        let claims_but = |doubt: String| claims().chain([doubt]).collect();
+        match self.verdicts[handle.index()].ground {
+            Ground::TwoStates | Ground::State => states().collect(),
+            Ground::TwoClusters => claims_but("more than one cluster claims it".into()),
+            Ground::StateAndController => {
+                let cluster =
+                    resource.tags.get(LOAD_BALANCER_CONTROLLER_KEY).map_or(String::new(), |name| format!(" of {name}"));
+                states()
+                    .chain([format!("carries the tracking tags of the load balancer controller{cluster}")])
+                    .collect()
+            }
+            Ground::Stack => {
+                vec![format!("a member of the stack {}", self.named_owner(handle).name.unwrap_or_default())]
+            }
+            Ground::PartOf(parent) => {
+                vec![format!("a part of the {} {}", self.estate[parent].kind().noun(), self.estate[parent].id)]
+            }
+            Ground::NamedAsBorrowed(cluster) => {
+                claims_but(format!("{} names it as there before the cluster", self[cluster].name))
+            }
+            Ground::SignOfTerraform(sign) => {
+                claims_but(format!("{sign} points to a Terraform state that was not given"))
+            }
+            Ground::MarkedShared(cluster) => claims_but(format!("the key of {} says `shared`", self[cluster].name)),
+            Ground::NetworkTaggedByHand(_) if resource.tags.under(CLUSTER_API_KEY_PREFIX).next().is_some() => {
+                claims_but("Cluster API does not own the VPC, and it tags what it borrows there too".into())
+            }
+            Ground::NetworkTaggedByHand(cluster) => claims_but(format!(
+                "people add that to a network by hand, and nothing shows that {} built it",
+                self[cluster].name
+            )),
+            Ground::Namesakes => claims_but("clusters of that name exist in several accounts or regions".into()),
+            Ground::Created(Tie::IsCluster) => vec!["EKS keeps it for the cluster".into()],
+            Ground::Created(Tie::Provisioned) => vec!["provisioned for one of the cluster's PersistentVolumes".into()],
+            Ground::Created(Tie::MadeForNode) => {
+                let node = resource.tags.get(CNI_INSTANCE_KEY).unwrap_or_default();
+                vec![format!("made by the VPC CNI for {node}; that node or the interface's groups name the cluster")]
+            }
+            Ground::Created(_) => {
+                let legacy = resource.tags.get(LEGACY_KEY).map(|name| format!("tagged `{LEGACY_KEY}={name}`"));
+                claims().chain(legacy).collect()
+            }
+            Ground::AwsService(service) => vec![format!("made by {service} for itself")],
+            Ground::NoEvidence => vec![self.lack_of_evidence(handle)],
+        }
+    }
+
+    fn lack_of_evidence(&self, handle: Handle) -> String {
+        let resource = &self.estate[handle];
+        let naming = self.used_by(handle).iter().flat_map(|&cluster| self.manifests(cluster)).find_map(|manifest| {
+            let borrowed = manifest
+                .borrowed
+                .iter()
+                .find(|borrowed| self.estate.find(&borrowed.id).any(|found| found == handle))?;
+            Some(format!("{} names it in `{}` as there before the cluster", manifest.source, borrowed.field))
+        });
+        naming.unwrap_or_else(|| match marks(resource.kind(), &resource.tags).next() {
+            Some(mark) => format!("`{}={}` shows use, not ownership", mark.key, mark.value),
+            None if resource.tags_unread || resource.origin == Origin::Named => "its tags were not read".into(),
+            None => "no state manages it, and no tag says who created it".into(),
+        })
+    }
+
+    /// Managers first, then entries that only adopt it.
+    fn managing(&self, resource: Handle) -> impl Iterator<Item = Management<'_>> {
+        let adopting =
+            self.estate.state_entries(resource).filter(|found| matches!(found.entry.manages, Managed::Adopted(_)));
+        self.estate.managers(resource).chain(adopting)
+    }
+}

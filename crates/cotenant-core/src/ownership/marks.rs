@@ -1,0 +1,78 @@
+//! The tags that name a cluster. Selector and discovery tags are no marks.
+
+use crate::estate::tags::{LEGACY_KEY, OWNED, cluster_of_key};
+use crate::estate::{Installer, Kind, Tags};
+
+pub const CLUSTER_API_KEY_PREFIX: &str = "sigs.k8s.io/cluster-api-provider-aws/cluster/";
+pub const LOAD_BALANCER_CONTROLLER_KEY: &str = "elbv2.k8s.aws/cluster";
+/// On an interface of the VPC CNI: the instance that it was made for.
+pub const CNI_INSTANCE_KEY: &str = "node.k8s.amazonaws.com/instance_id";
+pub const STACK_NAME_KEY: &str = "aws:cloudformation:stack-name";
+pub const STACK_ID_KEY: &str = "aws:cloudformation:stack-id";
+
+/// One tag that names a cluster.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Mark<'a> {
+    /// The name as the tag spells it, which may be an alias.
+    pub cluster: &'a str,
+    pub key: &'a str,
+    pub value: &'a str,
+    /// It says that the cluster created the resource. That is a claim, and not yet proof.
+    pub claims: bool,
+    /// The installer that such a tag gives away.
+    pub installer: Option<Installer>,
+}
+
+/// Keys whose value is a cluster's name, and which go only on what their writer creates.
+const CREATORS: [(&str, Option<Installer>); 10] = [
+    ("alpha.eksctl.io/cluster-name", Some(Installer::Eksctl)),
+    ("eksctl.cluster.k8s.io/v1alpha1/cluster-name", Some(Installer::Eksctl)),
+    ("openshiftClusterID", Some(Installer::Openshift)),
+    ("aws:eks:cluster-name", Some(Installer::Eks)),
+    ("eks:cluster-name", Some(Installer::Eks)),
+    ("eks:eks-cluster-name", None),
+    ("karpenter.sh/managed-by", None),
+    ("ingress.k8s.aws/cluster", None),
+    ("cluster.k8s.amazonaws.com/name", None),
+    ("ebs.csi.aws.com/cluster-name", None),
+];
+
+/// The marks among the tags of a resource of this type.
+pub fn marks(kind: Kind, tags: &Tags) -> impl Iterator<Item = Mark<'_>> {
+    tags.iter().filter_map(move |(key, value)| {
+        let (cluster, claims, installer) = if let Some(cluster) = cluster_of_key(key) {
+            (cluster, value == OWNED, None)
+        } else if let Some(cluster) = key.strip_prefix(CLUSTER_API_KEY_PREFIX) {
+            (cluster, value == OWNED, Some(Installer::ClusterApi))
+        } else if key == LEGACY_KEY {
+            (value, false, None)
+        } else if key == LOAD_BALANCER_CONTROLLER_KEY {
+            // Alone, it is what people put on their own target groups to satisfy the IAM policy.
+            (value, !kind.is_network() && (is_tracked(tags) || tags.contains("elbv2.k8s.aws/resource")), None)
+        } else {
+            let &(_, installer) = CREATORS.iter().find(|(own, _)| *own == key)?;
+            let builds_networks = matches!(installer, Some(Installer::Eksctl | Installer::Openshift));
+            (value, builds_networks || !kind.is_network(), installer)
+        };
+        (!cluster.is_empty()).then_some(Mark { cluster, key, value, claims, installer })
+    })
+}
+
+/// Whether the AWS Load Balancer Controller takes the resource for its own, and will delete it.
+pub fn is_tracked(tags: &Tags) -> bool {
+    let is_stack_key = |key: &str| key.ends_with("/stack") && key.contains(".k8s.aws");
+    (tags.contains(LOAD_BALANCER_CONTROLLER_KEY) || tags.contains("ingress.k8s.aws/cluster"))
+        && tags.iter().any(|(key, _)| is_stack_key(key))
+}
+
+/// The installer that a resource's other tags give away.
+pub(super) fn installer_hint(tags: &Tags) -> Option<Installer> {
+    const PREFIXES: [(&str, Installer); 5] = [
+        ("kops.k8s.io/", Installer::Kops),
+        ("kubernetes.io/kops/", Installer::Kops),
+        ("k8s.io/etcd/", Installer::Kops),
+        ("kube-aws:", Installer::KubeAws),
+        ("openshift", Installer::Openshift),
+    ];
+    PREFIXES.iter().find(|(prefix, _)| tags.under(prefix).next().is_some()).map(|&(_, installer)| installer)
+}

@@ -1,0 +1,112 @@
+//! Who owns and who uses each resource and tag, with the evidence.
+
+mod answer;
+mod clusters;
+mod evidence;
+mod managers;
+pub mod marks;
+mod owners;
+mod usage;
+pub mod writers;
+
+use std::ops::Index;
+
+pub use answer::{NamedOwner, OwnerKind, WhoAnswer, WhoResource, WhoTag};
+pub use clusters::{Cluster, ClusterId, Status};
+pub use managers::{Manager, ManagerKind};
+
+use crate::estate::kubernetes::Manifest;
+use crate::estate::{Estate, Handle, Lists, Scope};
+
+/// An estate with its verdicts. Rules, simulations and planners all answer from this.
+#[derive(Debug)]
+pub struct Picture {
+    pub estate: Estate,
+    clusters: clusters::Clusters,
+    verdicts: Vec<owners::Verdict>,
+    users: Lists<ClusterId>,
+    used: Vec<Vec<Handle>>,
+    holds: Lists<usize>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Owner {
+    Contested,
+    Terraform,
+    CloudFormation,
+    Cluster(ClusterId),
+    Aws,
+    Unknown,
+}
+
+impl Picture {
+    pub fn new(estate: Estate) -> Self {
+        let (clusters, traces) = clusters::find(&estate);
+        let verdicts = owners::decide(&estate, &clusters, &traces);
+        let (users, used) = usage::spread(&estate, clusters.all.len(), &traces, &verdicts);
+        let holds = managers::index_holds(&estate);
+        Self { estate, clusters, verdicts, users, used, holds }
+    }
+
+    pub fn owner(&self, resource: Handle) -> Owner {
+        self.verdicts[resource.index()].owner
+    }
+
+    /// The clusters that own it, name it, carry their marks on it, or need it for any of those.
+    pub fn used_by(&self, resource: Handle) -> &[ClusterId] {
+        self.users.of(resource)
+    }
+
+    /// The reverse of [`Self::used_by`], in order.
+    pub fn used(&self, cluster: ClusterId) -> &[Handle] {
+        &self.used[cluster.index()]
+    }
+
+    /// What the cluster owns, parts included.
+    pub fn owned(&self, cluster: ClusterId) -> impl Iterator<Item = Handle> {
+        self.used(cluster).iter().copied().filter(move |&resource| self.owner(resource) == Owner::Cluster(cluster))
+    }
+
+    /// Every cluster that any input tells of, by name and then scope.
+    pub fn clusters(&self) -> impl ExactSizeIterator<Item = (ClusterId, &Cluster)> {
+        self.clusters.iter()
+    }
+
+    /// The clusters with exactly this name or alias. Equal names in different scopes stay apart.
+    pub fn clusters_named(&self, name: &str) -> &[ClusterId] {
+        self.clusters.named(name)
+    }
+
+    /// The cluster that `name` means on a resource that is seen from `scope` and lies in `vpc`.
+    pub fn cluster_meant(&self, name: &str, scope: &Scope, vpc: Option<&str>) -> Option<ClusterId> {
+        self.clusters.meant(name, scope, vpc).next()
+    }
+
+    /// The cluster that `name` means in a tag of this resource.
+    pub fn cluster_on(&self, resource: Handle, name: &str) -> Option<ClusterId> {
+        self.cluster_meant(name, &self.estate[resource].scope, self.estate.vpc_of(resource))
+    }
+
+    /// The manifests that declare the cluster.
+    pub fn manifests(&self, cluster: ClusterId) -> impl Iterator<Item = &Manifest> {
+        let (all, cluster) = (&self.estate.manifests, &self[cluster]);
+        let from_first = all[all.partition_point(|manifest| manifest.cluster < cluster.name)..].iter();
+        let is_here = |manifest: &&Manifest| {
+            cluster.scope.may_be(&Scope::new("", manifest.region.as_deref().unwrap_or_default()))
+        };
+        from_first.take_while(|manifest| manifest.cluster == cluster.name).filter(is_here)
+    }
+
+    /// The clusters that use anything in the VPC with this id.
+    pub fn clusters_in(&self, vpc: &str) -> &[ClusterId] {
+        self.clusters.by_vpc.get(vpc).map_or(&[], Vec::as_slice)
+    }
+}
+
+impl Index<ClusterId> for Picture {
+    type Output = Cluster;
+
+    fn index(&self, cluster: ClusterId) -> &Cluster {
+        &self.clusters.all[cluster.index()]
+    }
+}

@@ -1,0 +1,181 @@
+//! Decides each resource's owner. The first ground that applies wins, and doubt means unknown.
+
+use super::Owner;
+use super::clusters::{Cluster, ClusterId, Clusters, Tie, Traces};
+use super::marks::{CLUSTER_API_KEY_PREFIX, STACK_ID_KEY, STACK_NAME_KEY, is_tracked, marks};
+use crate::estate::state::Managed;
+use crate::estate::tags::{LEGACY_KEY, OWNED, SHARED};
+use crate::estate::{Detail, Estate, Handle, Installer, Kind, Resource};
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Verdict {
+    pub(super) owner: Owner,
+    pub(super) ground: Ground,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Ground {
+    TwoStates,
+    TwoClusters,
+    StateAndController,
+    State,
+    Stack,
+    PartOf(Handle),
+    NamedAsBorrowed(ClusterId),
+    SignOfTerraform(&'static str),
+    MarkedShared(ClusterId),
+    NetworkTaggedByHand(ClusterId),
+    /// Clusters of one name in several scopes may each be meant.
+    Namesakes,
+    Created(Tie),
+    AwsService(&'static str),
+    NoEvidence,
+}
+
+pub(super) fn decide(estate: &Estate, clusters: &Clusters, traces: &Traces) -> Vec<Verdict> {
+    let judge = Judge { estate, clusters, traces };
+    estate.resources().map(|(handle, _)| judge.verdict(handle)).collect()
+}
+
+struct Judge<'a> {
+    estate: &'a Estate,
+    clusters: &'a Clusters,
+    traces: &'a Traces,
+}
+
+impl Judge<'_> {
+    fn verdict(&self, handle: Handle) -> Verdict {
+        let (owner, ground) = self.owner(handle);
+        Verdict { owner, ground }
+    }
+
+    fn owner(&self, handle: Handle) -> (Owner, Ground) {
+        let resource = &self.estate[handle];
+        let claims = || self.traces.of(handle).iter().filter(|(_, tie)| *tie < Tie::Borrows);
+        let claim = claims().next();
+        let rivals = || claims().filter(|(other, _)| claim.is_some_and(|(first, _)| first != other));
+        let name = |cluster: ClusterId| &self.clusters.all[cluster.index()].name;
+        let is_managed = (self.estate.state_entries(handle))
+            .any(|found| matches!(found.entry.manages, Managed::Resource(_) | Managed::Adopted(_)));
+
+        if self.has_two_states(handle) {
+            return (Owner::Contested, Ground::TwoStates);
+        }
+        if rivals().any(|&(other, _)| claim.is_some_and(|&(first, _)| name(first) != name(other))) {
+            return (Owner::Contested, Ground::TwoClusters);
+        }
+        if is_managed {
+            return if is_tracked(&resource.tags) {
+                (Owner::Contested, Ground::StateAndController)
+            } else {
+                (Owner::Terraform, Ground::State)
+            };
+        }
+        if resource.tags.contains(STACK_NAME_KEY) || resource.tags.contains(STACK_ID_KEY) {
+            return (Owner::CloudFormation, Ground::Stack);
+        }
+        if let Some(parent) = self.estate.parent(handle) {
+            return (self.owner(parent).0, Ground::PartOf(parent));
+        }
+        let doubt = match claim {
+            Some(_) if rivals().next().is_some() => Some(Ground::Namesakes),
+            Some(&(cluster, _)) => self.doubt(handle, cluster),
+            None => sign_of_terraform(resource).map(Ground::SignOfTerraform),
+        };
+        match (doubt, claim, aws_service(resource)) {
+            (Some(doubt), ..) => (Owner::Unknown, doubt),
+            (None, Some(&(cluster, tie)), _) => (Owner::Cluster(cluster), Ground::Created(tie)),
+            (None, None, Some(service)) => (Owner::Aws, Ground::AwsService(service)),
+            (None, None, None) => (Owner::Unknown, Ground::NoEvidence),
+        }
+    }
+
+    fn has_two_states(&self, handle: Handle) -> bool {
+        let resource = &self.estate[handle];
+        // A state that does not tell its account may mean another resource of the same name.
+        let is_unambiguous = || {
+            resource.kind().id_prefix().is_some()
+                || self.estate.find(&resource.id).filter(|&other| self.estate[other].kind() == resource.kind()).count()
+                    == 1
+        };
+        let mut certain = self.estate.managers(handle).filter(|found| {
+            matches!(&found.entry.manages, Managed::Resource(own) if own.scope == resource.scope || is_unambiguous())
+        });
+        certain.next().is_some_and(|first| certain.any(|other| !std::ptr::eq(other.root, first.root)))
+    }
+
+    /// Why a cluster's claim is not to be believed.
+    fn doubt(&self, handle: Handle, id: ClusterId) -> Option<Ground> {
+        let (resource, cluster) = (&self.estate[handle], &self.clusters.all[id.index()]);
+        let is_borrowed = |handle: Handle| self.traces.of(handle).contains(&(id, Tie::Borrows));
+        // A borrowed VPC comes with its internet gateway.
+        let came_with_vpc = resource.kind() == Kind::InternetGateway && self.vpc(handle).is_some_and(is_borrowed);
+        if is_borrowed(handle) || came_with_vpc {
+            Some(Ground::NamedAsBorrowed(id))
+        } else if let Some(sign) = sign_of_terraform(resource) {
+            Some(Ground::SignOfTerraform(sign))
+        } else if cluster.names().any(|name| resource.tags.for_cluster(name) == Some(SHARED)) {
+            Some(Ground::MarkedShared(id))
+        } else {
+            (resource.kind().is_network() && !self.built_network(handle, cluster))
+                .then_some(Ground::NetworkTaggedByHand(id))
+        }
+    }
+
+    fn built_network(&self, handle: Handle, cluster: &Cluster) -> bool {
+        let resource = &self.estate[handle];
+        let has_cluster_api_key = |resource: &Resource| {
+            resource.tags.under(CLUSTER_API_KEY_PREFIX).any(|(name, value)| cluster.goes_by(name) && value == OWNED)
+        };
+        if has_cluster_api_key(resource) {
+            // Cluster API puts its key on the NAT gateways of a VPC that it only borrows, too.
+            let is_own_vpc =
+                |vpc: Handle| has_cluster_api_key(&self.estate[vpc]) && self.owner_is_not_outside(vpc, handle);
+            return match self.estate.vpc_of(handle) {
+                Some(_) => self.vpc(handle).is_some_and(is_own_vpc),
+                None => cluster.vpcs.iter().flat_map(|vpc| self.estate.find(vpc)).any(is_own_vpc),
+            };
+        }
+        let configured = self.estate.settings.clusters.get(&cluster.name).and_then(|settings| settings.installer);
+        resource.tags.get(LEGACY_KEY).is_some_and(|name| cluster.goes_by(name))
+            || marks(resource.kind(), &resource.tags).any(|mark| mark.claims && mark.installer.is_some())
+            || matches!(configured, Some(Installer::Kops | Installer::ClusterApi | Installer::Openshift))
+    }
+
+    /// Whether no better evidence gives the VPC to someone else. `asker` may be the VPC itself.
+    fn owner_is_not_outside(&self, vpc: Handle, asker: Handle) -> bool {
+        vpc == asker || matches!(self.owner(vpc).0, Owner::Cluster(_))
+    }
+
+    fn vpc(&self, handle: Handle) -> Option<Handle> {
+        self.estate.resolve(&self.estate[handle].scope, Kind::Vpc, self.estate.vpc_of(handle)?)
+    }
+}
+
+fn sign_of_terraform(resource: &Resource) -> Option<&'static str> {
+    let description = match &resource.detail {
+        Detail::SecurityGroup(group) => &group.description,
+        Detail::NetworkInterface(interface) => &interface.description,
+        _ => "",
+    };
+    if description == "Managed by Terraform" {
+        Some("the description \"Managed by Terraform\"")
+    } else {
+        resource.tags.contains("terraform-aws-modules").then_some("a `terraform-aws-modules` tag")
+    }
+}
+
+fn aws_service(resource: &Resource) -> Option<&'static str> {
+    const GUARD_DUTY: Option<&str> = Some("GuardDuty");
+    const UNNAMED: &str = "an AWS service";
+    match &resource.detail {
+        _ if resource.tags.get("GuardDutyManaged") == Some("true") => GUARD_DUTY,
+        Detail::SecurityGroup(group) if group.name.starts_with("GuardDutyManagedSecurityGroup-") => GUARD_DUTY,
+        Detail::VpcEndpoint(endpoint) if endpoint.service.ends_with(".guardduty-data") => GUARD_DUTY,
+        Detail::VpcEndpoint(endpoint) => endpoint.is_requester_managed.then_some(UNNAMED),
+        Detail::NetworkInterface(interface) => interface.is_requester_managed.then_some(UNNAMED),
+        Detail::Address(address) => address.service.as_ref().map(|_| UNNAMED),
+        Detail::IamRole(_) => resource.id.starts_with("AWSServiceRoleFor").then_some(UNNAMED),
+        _ => None,
+    }
+}

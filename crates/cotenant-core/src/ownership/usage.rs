@@ -1,0 +1,46 @@
+//! A cluster uses what it is directly tied to, and everything that those need.
+
+use super::Owner;
+use super::clusters::{ClusterId, Traces};
+use super::owners::Verdict;
+use crate::estate::{Estate, Handle, Kind, Lists};
+
+/// The users of each resource, and the resources of each cluster.
+pub(super) fn spread(
+    estate: &Estate,
+    cluster_count: usize,
+    traces: &Traces,
+    verdicts: &[Verdict],
+) -> (Lists<ClusterId>, Vec<Vec<Handle>>) {
+    let mut seeds = vec![Vec::new(); cluster_count];
+    for (handle, _) in estate.resources() {
+        traces.of(handle).iter().for_each(|(cluster, _)| seeds[cluster.index()].push(handle));
+        if let Owner::Cluster(cluster) = verdicts[handle.index()].owner {
+            seeds[cluster.index()].push(handle);
+        }
+    }
+    let mut last_user = vec![None; estate.resources().len()];
+    let mut pairs = Vec::new();
+    let mut used = Vec::with_capacity(cluster_count);
+    for (at, mut pending) in seeds.into_iter().enumerate() {
+        let cluster = ClusterId::at(at);
+        let mut reached = Vec::new();
+        while let Some(handle) = pending.pop() {
+            if last_user[handle.index()].replace(cluster) == Some(cluster) {
+                continue;
+            }
+            reached.push(handle);
+            match estate[handle].kind() {
+                // A route to a peer does not make its VPC the cluster's.
+                Kind::PeeringConnection => {}
+                // A tenant of a VPC uses its default group or main table only where something needs them.
+                Kind::Vpc => pending.extend(estate.needs(handle)),
+                _ => pending.extend(estate.needs(handle).iter().chain(estate.parts(handle))),
+            }
+        }
+        reached.sort_unstable();
+        pairs.extend(reached.iter().map(|&handle| (handle, cluster)));
+        used.push(reached);
+    }
+    (Lists::new(estate.resources().len(), pairs), used)
+}

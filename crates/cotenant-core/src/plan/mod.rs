@@ -1,0 +1,1 @@
+//! Verdicts on the changes of a Terraform plan.

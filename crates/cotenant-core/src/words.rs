@@ -1,0 +1,68 @@
+//! Small helpers for wording messages.
+
+use std::fmt::Display;
+
+/// `1 subnet`, `2 subnets`, `2 addresses`.
+pub fn count(number: usize, noun: &str) -> String {
+    let ending = match number {
+        1 => "",
+        _ if noun.ends_with('s') => "es",
+        _ => "s",
+    };
+    format!("{number} {noun}{ending}")
+}
+
+/// `a`, `a and b`, `a, b and c`. A long list ends in `and 7 more`.
+pub fn list<T: Display>(items: impl IntoIterator<Item = T>) -> String {
+    const MOST: usize = 6;
+    let mut items = items.into_iter();
+    let mut shown: Vec<String> = items.by_ref().take(MOST).map(|item| item.to_string()).collect();
+    match items.count() {
+        0 => {}
+        more => shown.push(format!("{more} more")),
+    }
+    match shown.split_last() {
+        None => String::new(),
+        Some((only, [])) => only.clone(),
+        Some((last, rest)) => format!("{} and {last}", rest.join(", ")),
+    }
+}
+
+/// Like [`list`], with each item in backticks.
+pub fn literals<T: Display>(items: impl IntoIterator<Item = T>) -> String {
+    list(items.into_iter().map(|item| format!("`{item}`")))
+}
+
+/// One word of a suggested shell command, quoted so that it stays one inert word.
+pub fn shell_word(word: &str) -> String {
+    let word = word.replace('\0', "");
+    shlex::try_quote(&word).expect("only NUL cannot be quoted").into_owned()
+}
+
+/// The few candidates that are most like a name that matched none of them.
+pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Vec<&'a str> {
+    let mut ranked: Vec<(f64, &str)> =
+        candidates.into_iter().map(|candidate| (strsim::jaro_winkler(name, candidate), candidate)).collect();
+    ranked.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(b.1)));
+    ranked.dedup();
+    ranked.into_iter().take(3).map(|(_, candidate)| candidate).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn lists_read_as_prose_and_stay_short() {
+        assert_eq!(list(["a"]), "a");
+        assert_eq!(list(["a", "b", "c"]), "a, b and c");
+        assert_eq!(list(1..=40), "1, 2, 3, 4, 5, 6 and 34 more");
+    }
+
+    #[test]
+    fn a_shell_word_splits_back_into_itself() {
+        for word in ["plain", "a b", "$(rm x)", "it's", "a\nb", "`x`;|", ""] {
+            assert_eq!(shlex::split(&shell_word(word)), Some(vec![word.to_owned()]));
+        }
+    }
+}

@@ -1,0 +1,238 @@
+//! Walks the inputs and sorts what it finds by kind.
+
+use std::collections::{BTreeSet, HashSet};
+use std::path::{Component, Path, PathBuf};
+
+use globset::{Glob, GlobSet, GlobSetBuilder};
+use rayon::prelude::*;
+use walkdir::{DirEntry, WalkDir};
+
+use super::sniff::{Content, sniff};
+use super::{Context, Document};
+use crate::config::{self, Config, Input};
+use crate::failure::{Failure, Result};
+
+#[derive(Debug, Default)]
+pub struct Found {
+    pub snapshots: Vec<Document>,
+    /// The JSON of AWS CLI calls.
+    pub listings: Vec<Document>,
+    /// kops and eksctl manifests, and Kubernetes objects.
+    pub kubernetes: Vec<Document>,
+    pub plans: Vec<Document>,
+    pub binary_plans: Vec<PathBuf>,
+    pub terraform: TerraformFound,
+}
+
+#[derive(Debug, Default)]
+pub struct TerraformFound {
+    /// Every folder with code in it, be it a root or a module.
+    pub code_folders: BTreeSet<PathBuf>,
+    /// The folders with a `terragrunt.hcl`.
+    pub terragrunt_folders: BTreeSet<PathBuf>,
+    /// tfvars files that were named on the command line.
+    pub variable_files: Vec<PathBuf>,
+    pub states: Vec<Document>,
+}
+
+impl Found {
+    pub fn is_empty(&self) -> bool {
+        let terraform = &self.terraform;
+        [&self.snapshots, &self.listings, &self.kubernetes, &self.plans, &terraform.states].iter().all(|kind| kind.is_empty())
+            && self.binary_plans.is_empty()
+            && terraform.code_folders.is_empty()
+            && terraform.terragrunt_folders.is_empty()
+    }
+
+    /// A document of no known kind is an error when someone named it, and is skipped otherwise.
+    fn add(&mut self, document: Document, content: Content, was_named: bool) -> Result<()> {
+        match content {
+            Content::Snapshot => self.snapshots.push(document),
+            Content::AwsListing => self.listings.push(document),
+            Content::State => self.terraform.states.push(document),
+            Content::Plan => self.plans.push(document),
+            Content::Kubernetes => self.kubernetes.push(document),
+            Content::BinaryPlan if was_named && document.path.is_some() => self.binary_plans.extend(document.path),
+            // Its name says what it is, so the state reader gets to say what is wrong with it.
+            _ if document.source.ends_with(".tfstate") => self.terraform.states.push(document),
+            _ if was_named => return Err(unknown_kind(&document)),
+            _ => tracing::debug!("skipped {}: no known kind", document.source),
+        }
+        Ok(())
+    }
+}
+
+fn unknown_kind(document: &Document) -> Failure {
+    if document.text.trim().is_empty() {
+        return Failure::about(&document.source, "it is empty");
+    }
+    let as_json = document.text.trim_start().starts_with('{').then(|| serde_json::from_str::<serde::de::IgnoredAny>(&document.text));
+    match as_json {
+        Some(Err(error)) => Failure::about(&document.source, format!("it is not valid JSON: {error}")),
+        _ => Failure::about(&document.source, "it is of no kind that cotenant reads"),
+    }
+    .hint(
+        "inputs are Terraform code, states and `show -json` plans, kops and eksctl manifests, Kubernetes objects, \
+         snapshots and AWS CLI JSON",
+    )
+}
+
+pub fn discover(context: &Context) -> Result<Found> {
+    let mut walk = Walk { excluded: exclusions(context.config)?, ..Walk::default() };
+    walk.config_folder = context.config.folder().join(".").canonicalize().unwrap_or_default();
+    let mut remote = HashSet::new();
+    for (input, profile) in inputs(context) {
+        if input == "-" || input.starts_with("s3://") {
+            if !remote.insert(input.clone()) {
+                continue;
+            }
+            let documents = if input == "-" { vec![Document::stdin()?] } else { super::aws::fetch(context, &input, profile)? };
+            for document in documents {
+                let (content, was_named) = (sniff(&document.text), input == "-" || document.source == input);
+                walk.found.add(document, content, was_named)?;
+            }
+        } else {
+            walk.named(&tidy(Path::new(&input)))?;
+        }
+    }
+    let Walk { mut found, files, .. } = walk;
+    let open = |(path, was_named): (PathBuf, bool)| {
+        let document = Document::open(&path)?;
+        Ok((sniff(&document.text), document, was_named))
+    };
+    for opened in files.into_par_iter().map(open).collect::<Vec<Result<_>>>() {
+        let (content, document, was_named) = opened?;
+        found.add(document, content, was_named)?;
+    }
+    Ok(found)
+}
+
+/// Each input with the profile to read it with. A named `cotenant.toml` stands for its inputs.
+fn inputs<'a>(context: &Context<'a>) -> Vec<(String, Option<&'a str>)> {
+    let config = context.config;
+    let (configs, named): (Vec<&String>, Vec<&String>) =
+        context.args.inputs.iter().partition(|input| Path::new(input).ends_with(config::FILE_NAME) && Path::new(input).is_file());
+    let profile_of = |url: &str| {
+        config.inputs.iter().find_map(|input| match input {
+            Input::WithProfile { path, profile } if url.starts_with(path) => Some(profile.as_str()),
+            _ => None,
+        })
+    };
+    let mut inputs: Vec<_> = named.iter().map(|&input| (input.clone(), profile_of(input))).collect();
+    if named.is_empty() || !configs.is_empty() {
+        inputs.extend(config.inputs.iter().map(|input| match input {
+            Input::Path(path) => (config.locate(path), None),
+            Input::WithProfile { path, profile } => (config.locate(path), Some(profile.as_str())),
+        }));
+    }
+    if inputs.is_empty() {
+        inputs.push((if configs.is_empty() { ".".to_owned() } else { config.locate(".") }, None));
+    }
+    inputs
+}
+
+fn exclusions(config: &Config) -> Result<GlobSet> {
+    let invalid = |error| Failure::about(format!("`exclude` in {}", config.locate(config::FILE_NAME)), error);
+    let mut patterns = GlobSetBuilder::new();
+    for pattern in &config.exclude {
+        patterns.add(Glob::new(pattern.trim_start_matches("./").trim_end_matches('/')).map_err(invalid)?);
+    }
+    patterns.build().map_err(invalid)
+}
+
+/// Drops `.` parts, so that a file has one name however its folder was spelt.
+pub(super) fn tidy(path: &Path) -> PathBuf {
+    let tidied: PathBuf = path.components().filter(|part| *part != Component::CurDir).collect();
+    if tidied.as_os_str().is_empty() { PathBuf::from(".") } else { tidied }
+}
+
+#[derive(Default)]
+struct Walk {
+    found: Found,
+    /// The files to open, and whether each was named.
+    files: Vec<(PathBuf, bool)>,
+    seen: HashSet<PathBuf>,
+    excluded: GlobSet,
+    config_folder: PathBuf,
+}
+
+impl Walk {
+    fn named(&mut self, path: &Path) -> Result<()> {
+        let metadata = path.metadata().map_err(|error| Failure::about(path.display(), error))?;
+        if !metadata.is_dir() {
+            self.file(path, true);
+            return Ok(());
+        }
+        let mut entries = WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter();
+        while let Some(entry) = entries.next() {
+            let entry = match entry {
+                Ok(entry) => entry,
+                // A link that leads nowhere or in a circle hides nothing.
+                Err(error) if error.io_error().is_none_or(|cause| cause.kind() == std::io::ErrorKind::NotFound) => continue,
+                Err(error) => return Err(Failure::new(error).hint("skip it with `exclude` in cotenant.toml")),
+            };
+            match (entry.depth() > 0 && self.skips(&entry), entry.file_type()) {
+                (true, kind) if kind.is_dir() => entries.skip_current_dir(),
+                (false, kind) if kind.is_file() => self.file(&tidy(entry.path()), false),
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn skips(&self, entry: &DirEntry) -> bool {
+        let (path, name) = (entry.path(), entry.file_name().to_string_lossy());
+        let is_helm_templates = || name == "templates" && path.with_file_name("Chart.yaml").exists();
+        let is_cache = || name == "node_modules" || path.join("CACHEDIR.TAG").exists();
+        let is_excluded = || {
+            let real = path.canonicalize().unwrap_or_default();
+            self.excluded.is_match(real.strip_prefix(&self.config_folder).unwrap_or(path)) || self.excluded.is_match(&*name)
+        };
+        name.starts_with('.')
+            || (entry.file_type().is_dir() && (is_helm_templates() || is_cache()))
+            || (!self.excluded.is_empty() && is_excluded())
+    }
+
+    fn file(&mut self, path: &Path, was_named: bool) {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let ends_in = |endings: &[&str]| endings.iter().any(|ending| name.ends_with(ending));
+        let folder = || tidy(path.parent().unwrap_or(Path::new(".")));
+        if ends_in(&[".tf", ".tf.json", ".tofu", ".tofu.json", ".terraform.lock.hcl"]) {
+            if self.is_new(&folder()) {
+                self.found.terraform.code_folders.insert(folder());
+            }
+        } else if name == "terragrunt.hcl" {
+            if self.is_new(path) {
+                self.found.terraform.terragrunt_folders.insert(folder());
+            }
+        } else if ends_in(&[".tfvars", ".tfvars.json"]) {
+            self.found.terraform.variable_files.extend(was_named.then(|| path.to_owned()));
+        } else if (was_named || may_be_known(path)) && self.is_new(path) {
+            self.files.push((path.to_owned(), was_named));
+        }
+    }
+
+    /// A file given twice counts once, by whatever path.
+    fn is_new(&mut self, path: &Path) -> bool {
+        self.seen.insert(path.canonicalize().unwrap_or_else(|_| path.to_owned()))
+    }
+}
+
+/// Spares reading archives, images and source code. Any other name is judged by its first bytes.
+fn may_be_known(path: &Path) -> bool {
+    use std::io::Read;
+    let extension = path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
+    match extension.as_str() {
+        "json" | "yaml" | "yml" | "tfstate" => true,
+        // Templates and prose hold manifests that nobody applies as they are.
+        "md" | "tpl" | "tmpl" | "tftpl" | "gotmpl" | "j2" | "jinja" | "sh" | "py" | "go" | "rs" | "js" | "hcl" => false,
+        // The state beside a backup is the newer one, even when the backup is of another lineage.
+        "backup" if path.with_extension("").exists() => false,
+        _ => {
+            let mut start = Vec::new();
+            let _ = std::fs::File::open(path).and_then(|file| file.take(256).read_to_end(&mut start));
+            let start = Document::decode(String::new(), start).text;
+            ["{", "apiVersion:", "kind:", "---"].iter().any(|opening| start.trim_start().starts_with(opening))
+        }
+    }
+}

@@ -1,0 +1,60 @@
+//! The text of one input.
+
+use std::borrow::Cow;
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use crate::failure::{Failure, Result};
+
+/// The largest input that is read, in bytes.
+pub const LARGEST_INPUT: u64 = 2 << 30;
+
+#[derive(Debug)]
+pub struct Document {
+    /// How messages name it: a path, a URL or `stdin`.
+    pub source: String,
+    /// None unless it is a local file.
+    pub path: Option<PathBuf>,
+    pub text: String,
+}
+
+impl Document {
+    pub fn open(path: &Path) -> Result<Self> {
+        let source = path.to_string_lossy().into_owned();
+        let file = File::open(path).map_err(|error| Failure::about(&source, error))?;
+        let size = file.metadata().map_or(0, |metadata| metadata.len());
+        Ok(Self { path: Some(path.to_owned()), ..Self::read(source, file, size)? })
+    }
+
+    pub fn stdin() -> Result<Self> {
+        Self::read("stdin".into(), std::io::stdin().lock(), 0)
+    }
+
+    fn read(source: String, reader: impl Read, expected_size: u64) -> Result<Self> {
+        let mut bytes = Vec::new();
+        if expected_size <= LARGEST_INPUT {
+            bytes.reserve_exact(expected_size as usize);
+            reader.take(LARGEST_INPUT + 1).read_to_end(&mut bytes).map_err(|error| Failure::about(&source, error))?;
+        }
+        if expected_size.max(bytes.len() as u64) > LARGEST_INPUT {
+            return Err(Failure::about(source, format!("it is larger than the limit of {} GiB", LARGEST_INPUT >> 30))
+                .hint("split it, or skip it with `exclude` in cotenant.toml"));
+        }
+        Ok(Self::decode(source, bytes))
+    }
+
+    /// UTF-8, or whatever a byte order mark says.
+    pub fn decode(source: String, bytes: Vec<u8>) -> Self {
+        let text = match encoding_rs::UTF_8.decode(&bytes).0 {
+            // Keeping the buffer halves the memory that a large input takes.
+            Cow::Borrowed(same) if same.len() == bytes.len() => String::from_utf8(bytes).expect("the decoder accepted it"),
+            decoded => decoded.into_owned(),
+        };
+        Self { source, path: None, text }
+    }
+}
+
+pub fn read_text(path: &Path) -> Result<String> {
+    Ok(Document::open(path)?.text)
+}

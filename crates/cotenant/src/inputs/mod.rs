@@ -1,0 +1,112 @@
+//! From the command line to facts: finds the inputs, tells their kinds and calls the readers.
+
+pub mod aws;
+pub mod code;
+mod discover;
+mod document;
+pub mod kubernetes;
+pub mod ledger;
+mod sniff;
+pub mod terraform;
+
+use std::path::PathBuf;
+
+use cotenant_core::estate::{Estate, Facts};
+use cotenant_core::ownership::Picture;
+
+pub use self::discover::{Found, discover};
+pub use self::document::{Document, read_text};
+use crate::cli::Global;
+use crate::config::{self, Config};
+use crate::failure::{Failure, Result};
+
+#[derive(Debug, Default, clap::Args)]
+pub struct InputArgs {
+    /// Files, folders, `-` for stdin, or s3:// URLs [default: what cotenant.toml names, or this folder]
+    #[arg(value_name = "INPUT")]
+    pub inputs: Vec<String>,
+    #[command(flatten)]
+    pub aws: aws::AwsArgs,
+    #[command(flatten)]
+    pub kubernetes: kubernetes::KubernetesArgs,
+    #[command(flatten)]
+    pub terraform: terraform::TerraformArgs,
+    #[command(flatten)]
+    pub code: code::CodeArgs,
+}
+
+/// What a command asks of the readers beyond the usual.
+#[derive(Clone, Debug, Default)]
+pub struct Wants {
+    /// It has something to say without inputs, as `plan` has.
+    pub allows_no_input: bool,
+    /// Broken Terraform code goes to [`Loaded::broken`], and the other roots are still read.
+    pub tolerates_broken_code: bool,
+    /// Under `--live`, also list IAM, SQS and EventBridge, and read deletion protection.
+    pub deletion_facts: bool,
+}
+
+/// What every reader may consult.
+pub struct Context<'a> {
+    pub args: &'a InputArgs,
+    pub global: &'a Global,
+    pub config: &'a Config,
+    pub wants: &'a Wants,
+}
+
+pub struct Loaded {
+    pub facts: Facts,
+    pub config: Config,
+    /// Plans that were among the inputs, not yet parsed.
+    pub plans: Vec<Document>,
+    /// Saved binary plans that were named on the command line.
+    pub binary_plans: Vec<PathBuf>,
+    /// Roots that could not be read. The command prints these and exits 2.
+    pub broken: Vec<Failure>,
+}
+
+/// Reads every input.
+pub fn load(args: &InputArgs, global: &Global, wants: &Wants) -> Result<Loaded> {
+    let config = configuration(args, global)?;
+    let context = Context { args, global, config: &config, wants };
+    let mut found = discover(&context)?;
+    let is_connected = args.aws.live || !args.kubernetes.contexts.is_empty();
+    if found.is_empty() && !is_connected && !wants.allows_no_input {
+        return Err(Failure::new("found no Terraform code, state, plan, cluster manifest or AWS listing")
+            .hint("name a file or a folder, or add `--live` to read the AWS account"));
+    }
+
+    let mut facts = Facts { settings: config.settings(), ..Facts::default() };
+    kubernetes::read(&context, std::mem::take(&mut found.kubernetes), &mut facts)?;
+    let (roots, inventories) = rayon::join(
+        || terraform::read(&context, found.terraform),
+        || aws::read(&context, found.snapshots, found.listings),
+    );
+    let (roots, mut broken) = roots?;
+    if !wants.tolerates_broken_code && !broken.is_empty() {
+        return Err(broken.swap_remove(0));
+    }
+    facts.roots = roots;
+    facts.inventories = inventories?;
+    facts.held_tags = ledger::held_tags(&context)?;
+    Ok(Loaded { facts, config, plans: found.plans, binary_plans: found.binary_plans, broken })
+}
+
+/// The picture that the inputs give, for a command that needs nothing else of them.
+pub fn picture(args: &InputArgs, global: &Global) -> Result<&'static Picture> {
+    Ok(picture_of(load(args, global, &Wants::default())?.facts))
+}
+
+/// The picture lives until the process ends: freeing a large one takes as long as a check.
+pub fn picture_of(facts: Facts) -> &'static Picture {
+    Box::leak(Box::new(Picture::new(Estate::new(facts))))
+}
+
+/// `--config` wins; then a `cotenant.toml` that is named, or lies in a named folder; then the nearest.
+fn configuration(args: &InputArgs, global: &Global) -> Result<Config> {
+    let among_inputs = args.inputs.iter().map(PathBuf::from).find_map(|input| {
+        let path = if input.ends_with(config::FILE_NAME) { input } else { input.join(config::FILE_NAME) };
+        path.is_file().then(|| discover::tidy(&path))
+    });
+    Config::find(global.config.as_deref().or(among_inputs.as_deref()))
+}

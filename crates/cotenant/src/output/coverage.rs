@@ -1,0 +1,73 @@
+//! Says what an answer rests on, and what could not be seen.
+
+use std::collections::BTreeMap;
+
+use cotenant_core::estate::{Coverage, GapCause, InventorySource, Scope};
+use cotenant_core::words::{count, list};
+use jiff::Timestamp;
+
+use super::{Page, Tone};
+use crate::failure::Exit;
+
+/// A failed call is never exit 0, whatever the answer was.
+pub fn exit_for_gaps(coverage: &Coverage) -> Exit {
+    if coverage.failures().next().is_some() { Exit::ActOn } else { Exit::Clean }
+}
+
+pub fn add_coverage(page: &mut Page, coverage: &Coverage) {
+    page.gap();
+    let mut read: Vec<String> = (coverage.scopes.iter())
+        .map(|covered| match (covered.source, covered.taken_at) {
+            (InventorySource::Live, _) => format!("{} (live)", covered.scope),
+            (_, Some(taken_at)) => format!("{} (snapshot, {} old)", covered.scope, age(taken_at)),
+            (_, None) => format!("{} (files)", covered.scope),
+        })
+        .collect();
+    if !coverage.states.is_empty() {
+        read.push(count(coverage.states.len(), "Terraform state"));
+    }
+    if !read.is_empty() {
+        page.labelled(0, (Tone::Faint, "Read:"), &list(read));
+    }
+    if !coverage.has_aws() {
+        page.labelled(0, (Tone::Faint, "Not read:"), "AWS. Add `--live` or a snapshot to see what others wrote there.");
+    }
+    let mut unread_by_reason: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+    for (root, reason) in &coverage.unread_states {
+        unread_by_reason.entry(reason).or_default().push(root);
+    }
+    for (reason, roots) in unread_by_reason {
+        page.labelled(0, (Tone::Faint, "Not read:"), &format!("the state of {}: {reason}", list(roots)));
+    }
+    add_gaps(page, coverage);
+}
+
+fn add_gaps(page: &mut Page, coverage: &Coverage) {
+    let mut alike: BTreeMap<(&Scope, GapCause, &str), Vec<&str>> = BTreeMap::new();
+    for gap in &coverage.gaps {
+        alike.entry((&gap.scope, gap.cause, &gap.detail)).or_default().push(&gap.subject);
+    }
+    for ((scope, cause, detail), subjects) in alike {
+        let cause = match cause {
+            GapCause::Denied => "denied",
+            GapCause::Throttled => "throttled",
+            GapCause::Failed => "failed",
+            GapCause::NotGiven => "not given",
+        };
+        let place = if scope.is_unknown() { String::new() } else { format!(" in {scope}") };
+        let detail = if detail.is_empty() { String::new() } else { format!(" ({detail})") };
+        page.labelled(0, (Tone::Warning, "Gap:"), &format!("{}{place}: {cause}{detail}", list(subjects)));
+    }
+    if !coverage.gaps.is_empty() {
+        page.paragraph(5, Tone::Faint, "On a partial view, no cluster counts as absent and nothing as an orphan.");
+    }
+}
+
+fn age(taken_at: Timestamp) -> String {
+    let minutes = usize::try_from(Timestamp::now().duration_since(taken_at).as_mins()).unwrap_or(0);
+    match minutes {
+        0..120 => count(minutes, "minute"),
+        120..2880 => count(minutes / 60, "hour"),
+        _ => count(minutes / 1440, "day"),
+    }
+}

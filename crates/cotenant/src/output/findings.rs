@@ -1,0 +1,89 @@
+//! Findings as text: repeats are one paragraph.
+
+use std::collections::HashMap;
+
+use cotenant_core::finding::{Finding, Severity};
+use cotenant_core::words::list;
+
+use super::{Page, Sources, Tone};
+
+const MOST_SUBJECTS: usize = 8;
+
+impl From<Severity> for Tone {
+    fn from(severity: Severity) -> Self {
+        match severity {
+            Severity::Error => Tone::Error,
+            Severity::Warning => Tone::Warning,
+            Severity::Note => Tone::Note,
+        }
+    }
+}
+
+/// Findings that say the same thing about different subjects, in the order given.
+pub(super) fn groups(findings: &[Finding]) -> Vec<Vec<&Finding>> {
+    let mut groups: Vec<Vec<&Finding>> = Vec::new();
+    let mut places = HashMap::new();
+    for finding in findings {
+        let words = match &finding.headline {
+            Some(headline) => (headline, None),
+            None => (&finding.message, finding.help.as_ref()),
+        };
+        let at = *places.entry((finding.rule, finding.severity, words)).or_insert(groups.len());
+        if at == groups.len() {
+            groups.push(Vec::new());
+        }
+        groups[at].push(finding);
+    }
+    groups
+}
+
+/// What a group of findings says.
+pub(super) fn title<'a>(group: &[&'a Finding]) -> &'a str {
+    let first = group[0];
+    let all_agree = group.iter().all(|finding| finding.message == first.message);
+    first.headline.as_deref().filter(|_| !all_agree).unwrap_or(&first.message)
+}
+
+/// What a group of findings is about, a line for each resource.
+pub(super) fn subjects(group: &[&Finding]) -> Vec<String> {
+    let first = group[0];
+    let tags_differ = group.iter().any(|finding| finding.tag != first.tag);
+    let roots_differ = group.iter().any(|finding| finding.root != first.root);
+    let scopes_differ = group.iter().any(|finding| (&finding.account, &finding.region) != (&first.account, &first.region));
+    let same_subject = |a: &&Finding, b: &&Finding| {
+        (&a.resource, &a.address, &a.root, &a.account, &a.region) == (&b.resource, &b.address, &b.root, &b.account, &b.region)
+    };
+    let describe = |same: &[&Finding]| {
+        let finding = same[0];
+        let mut parts: Vec<String> = [&finding.resource, &finding.address].into_iter().flatten().cloned().collect();
+        parts.extend(finding.root.iter().filter(|_| roots_differ).map(|root| format!("in {root}")));
+        parts.extend([&finding.account, &finding.region].into_iter().flatten().filter(|_| scopes_differ).cloned());
+        if tags_differ {
+            parts.push(list(same.iter().filter_map(|finding| finding.tag.as_deref())));
+        }
+        parts.join("  ")
+    };
+    group.chunk_by(same_subject).map(describe).filter(|line| !line.is_empty()).collect()
+}
+
+pub fn add_findings(page: &mut Page, findings: &[Finding], in_full: bool) {
+    let mut sources = Sources::default();
+    for group in groups(findings) {
+        let first = group[0];
+        page.gap();
+        let label = format!("{}[{}]:", first.severity.name(), first.rule.name());
+        page.labelled(0, (first.severity.into(), &label), title(&group));
+        sources.add_excerpt(page, first.severity, first.location.as_ref(), &first.labels);
+        let subjects = subjects(&group);
+        let shown = if in_full || subjects.len() <= MOST_SUBJECTS + 1 { subjects.len() } else { MOST_SUBJECTS };
+        for (at, subject) in subjects[..shown].iter().enumerate() {
+            page.line(2, &[(Tone::Faint, if at == 0 { "on: " } else { "    " }), (Tone::Plain, subject)]);
+        }
+        if shown < subjects.len() {
+            page.line(6, &[(Tone::Faint, &format!("and {} more; `--verbose` lists all", subjects.len() - shown))]);
+        }
+        if let Some(help) = &first.help {
+            page.labelled(2, (Tone::Note, "help:"), help);
+        }
+    }
+}
