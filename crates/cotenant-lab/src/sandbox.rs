@@ -35,7 +35,11 @@ impl Sandbox {
             ("AWS_EC2_METADATA_DISABLED", "true".into()),
             ("CHECKPOINT_DISABLE", "1".into()),
         ];
-        Self { binary: binary.into(), scratch, environment: environment.map(|(name, value)| (name.to_owned(), value)).into() }
+        Self {
+            binary: binary.into(),
+            scratch,
+            environment: environment.map(|(name, value)| (name.to_owned(), value)).into(),
+        }
     }
 
     /// The path of a file in the working folder.
@@ -98,7 +102,12 @@ impl Sandbox {
 
     pub fn run_with_stdin(&self, arguments: &[&str], stdin: impl AsRef<[u8]>) -> Run {
         let mut command = self.command(arguments);
-        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().expect("cotenant starts");
+        let mut child = command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .expect("cotenant starts");
         // A refusal may come before all of it is read.
         let _ = child.stdin.take().expect("stdin is piped").write_all(stdin.as_ref());
         child.wait_with_output().expect("cotenant ends").into()

@@ -90,13 +90,23 @@ impl World {
 
     /// A table for these subnets whose default route leads to `target`.
     pub fn route_table(&mut self, id: &str, target: &str, subnets: &[&str]) -> &mut Self {
-        let associate = |subnet: &&str| RouteAssociation { id: format!("rtbassoc-{subnet}"), subnet: Some((*subnet).into()), gateway: None };
+        let associate = |subnet: &&str| RouteAssociation {
+            id: format!("rtbassoc-{subnet}"),
+            subnet: Some((*subnet).into()),
+            gateway: None,
+        };
         let route = Route { destination: "0.0.0.0/0".into(), target: target.into(), is_blackhole: false };
-        self.add(id, RouteTable { is_main: false, routes: vec![route], associations: subnets.iter().map(associate).collect() })
+        self.add(
+            id,
+            RouteTable { is_main: false, routes: vec![route], associations: subnets.iter().map(associate).collect() },
+        )
     }
 
     pub fn nat_gateway(&mut self, id: &str, subnet: &str, address: &str) -> &mut Self {
-        self.add(id, NatGateway { subnet: Some(subnet.into()), addresses: vec![address.into()], interfaces: Vec::new() })
+        self.add(
+            id,
+            NatGateway { subnet: Some(subnet.into()), addresses: vec![address.into()], interfaces: Vec::new() },
+        )
     }
 
     pub fn group(&mut self, id: &str) -> &mut Self {
@@ -113,7 +123,13 @@ impl World {
         self.inventory.listed.remove(&kind);
         self.inventory.resources.retain(|resource| resource.kind() != kind);
         let (scope, subject) = (self.inventory.scope.clone(), format!("{}s", kind.noun()));
-        self.inventory.gaps.push(Gap { scope, kind: Some(kind), subject, cause: GapCause::Denied, detail: String::new() });
+        self.inventory.gaps.push(Gap {
+            scope,
+            kind: Some(kind),
+            subject,
+            cause: GapCause::Denied,
+            detail: String::new(),
+        });
         self
     }
 
@@ -131,8 +147,10 @@ impl World {
     pub fn state(&self, lineage: &str, managed: &[(&str, &str)]) -> String {
         let entry = |&(address, id): &(&str, &str)| {
             let (resource_type, name) = address.split_once('.').expect("an address in the root module");
-            let resource = self.inventory.resources.iter().find(|resource| resource.id == id).expect("the world has that id");
-            let attributes = json!({"id": id, "vpc_id": resource.vpc, "tags": resource.tags, "tags_all": resource.tags});
+            let resource =
+                self.inventory.resources.iter().find(|resource| resource.id == id).expect("the world has that id");
+            let attributes =
+                json!({"id": id, "vpc_id": resource.vpc, "tags": resource.tags, "tags_all": resource.tags});
             json!({
                 "mode": "managed", "type": resource_type, "name": name,
                 "provider": "provider[\"registry.opentofu.org/hashicorp/aws\"]",
@@ -140,6 +158,7 @@ impl World {
             })
         };
         let resources: Vec<_> = managed.iter().map(entry).collect();
-        json!({"version": 4, "terraform_version": "1.11.5", "serial": 1, "lineage": lineage, "resources": resources}).to_string()
+        json!({"version": 4, "terraform_version": "1.11.5", "serial": 1, "lineage": lineage, "resources": resources})
+            .to_string()
     }
 }

@@ -53,7 +53,10 @@ pub struct Config {
 pub enum Input {
     Path(String),
     /// An `s3://` URL that is read with a profile of its own.
-    WithProfile { path: String, profile: String },
+    WithProfile {
+        path: String,
+        profile: String,
+    },
 }
 
 /// One way into an account. With both fields, the role is assumed from the profile.
@@ -104,13 +107,21 @@ impl Config {
 
     /// A path or URL from this file, as seen from the working folder.
     pub fn locate(&self, path: &str) -> String {
-        if path.starts_with("s3://") { path.to_owned() } else { self.folder().join(path).to_string_lossy().into_owned() }
+        if path.starts_with("s3://") {
+            path.to_owned()
+        } else {
+            self.folder().join(path).to_string_lossy().into_owned()
+        }
     }
 
     pub fn settings(&self) -> Settings {
         let file = self.path().map(|path| path.to_string_lossy().into_owned()).unwrap_or_default();
         let placed = |exception: &Spanned<Exception>| Exception {
-            location: Location { file: file.clone(), line: line_of(&self.text, exception.span().start), span: exception.span() },
+            location: Location {
+                file: file.clone(),
+                line: line_of(&self.text, exception.span().start),
+                span: exception.span(),
+            },
             ..exception.get_ref().clone()
         };
         Settings {
@@ -138,7 +149,9 @@ fn explain(path: &Path, text: &str, error: &toml::de::Error) -> Failure {
     let mut quoted = error.message().split('`').skip(1).step_by(2);
     let misspelt = quoted.next().filter(|_| error.message().starts_with("unknown"));
     match misspelt.and_then(|word| Some((word, *nearest(word, quoted).first()?))) {
-        Some((word, meant)) => Failure::about(place, format!("`{word}` is not known here")).hint(format!("did you mean `{meant}`?")),
+        Some((word, meant)) => {
+            Failure::about(place, format!("`{word}` is not known here")).hint(format!("did you mean `{meant}`?"))
+        }
         None => Failure::about(place, error.message()),
     }
 }

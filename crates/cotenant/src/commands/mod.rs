@@ -50,8 +50,11 @@ pub enum Command {
 }
 
 pub fn run(command: Command, global: &Global) -> Result<Exit> {
-    if !matches!(global.format, Format::Text | Format::Json) && !matches!(command, Command::Check(_) | Command::Plan(_)) {
-        return Err(Failure::new("only `check` and `plan` have that format").hint("use `--format text` or `--format json`"));
+    if !matches!(global.format, Format::Text | Format::Json) && !matches!(command, Command::Check(_) | Command::Plan(_))
+    {
+        return Err(
+            Failure::new("only `check` and `plan` have that format").hint("use `--format text` or `--format json`")
+        );
     }
     match command {
         Command::Check(args) => check::run(args, global),

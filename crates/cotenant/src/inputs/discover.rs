@@ -38,7 +38,9 @@ pub struct TerraformFound {
 impl Found {
     pub fn is_empty(&self) -> bool {
         let terraform = &self.terraform;
-        [&self.snapshots, &self.listings, &self.kubernetes, &self.plans, &terraform.states].iter().all(|kind| kind.is_empty())
+        [&self.snapshots, &self.listings, &self.kubernetes, &self.plans, &terraform.states]
+            .iter()
+            .all(|kind| kind.is_empty())
             && self.binary_plans.is_empty()
             && terraform.code_folders.is_empty()
             && terraform.terragrunt_folders.is_empty()
@@ -66,7 +68,11 @@ fn unknown_kind(document: &Document) -> Failure {
     if document.text.trim().is_empty() {
         return Failure::about(&document.source, "it is empty");
     }
-    let as_json = document.text.trim_start().starts_with('{').then(|| serde_json::from_str::<serde::de::IgnoredAny>(&document.text));
+    let as_json = document
+        .text
+        .trim_start()
+        .starts_with('{')
+        .then(|| serde_json::from_str::<serde::de::IgnoredAny>(&document.text));
     match as_json {
         Some(Err(error)) => Failure::about(&document.source, format!("it is not valid JSON: {error}")),
         _ => Failure::about(&document.source, "it is of no kind that cotenant reads"),
@@ -86,7 +92,8 @@ pub fn discover(context: &Context) -> Result<Found> {
             if !remote.insert(input.clone()) {
                 continue;
             }
-            let documents = if input == "-" { vec![Document::stdin()?] } else { super::aws::fetch(context, &input, profile)? };
+            let documents =
+                if input == "-" { vec![Document::stdin()?] } else { super::aws::fetch(context, &input, profile)? };
             for document in documents {
                 let (content, was_named) = (sniff(&document.text), input == "-" || document.source == input);
                 walk.found.add(document, content, was_named)?;
@@ -110,8 +117,11 @@ pub fn discover(context: &Context) -> Result<Found> {
 /// Each input with the profile to read it with. A named `cotenant.toml` stands for its inputs.
 fn inputs<'a>(context: &Context<'a>) -> Vec<(String, Option<&'a str>)> {
     let config = context.config;
-    let (configs, named): (Vec<&String>, Vec<&String>) =
-        context.args.inputs.iter().partition(|input| Path::new(input).ends_with(config::FILE_NAME) && Path::new(input).is_file());
+    let (configs, named): (Vec<&String>, Vec<&String>) = context
+        .args
+        .inputs
+        .iter()
+        .partition(|input| Path::new(input).ends_with(config::FILE_NAME) && Path::new(input).is_file());
     let profile_of = |url: &str| {
         config.inputs.iter().find_map(|input| match input {
             Input::WithProfile { path, profile } if url.starts_with(path) => Some(profile.as_str()),
@@ -168,7 +178,9 @@ impl Walk {
             let entry = match entry {
                 Ok(entry) => entry,
                 // A link that leads nowhere or in a circle hides nothing.
-                Err(error) if error.io_error().is_none_or(|cause| cause.kind() == std::io::ErrorKind::NotFound) => continue,
+                Err(error) if error.io_error().is_none_or(|cause| cause.kind() == std::io::ErrorKind::NotFound) => {
+                    continue;
+                }
                 Err(error) => return Err(Failure::new(error).hint("skip it with `exclude` in cotenant.toml")),
             };
             match (entry.depth() > 0 && self.skips(&entry), entry.file_type()) {
@@ -186,7 +198,8 @@ impl Walk {
         let is_cache = || name == "node_modules" || path.join("CACHEDIR.TAG").exists();
         let is_excluded = || {
             let real = path.canonicalize().unwrap_or_default();
-            self.excluded.is_match(real.strip_prefix(&self.config_folder).unwrap_or(path)) || self.excluded.is_match(&*name)
+            self.excluded.is_match(real.strip_prefix(&self.config_folder).unwrap_or(path))
+                || self.excluded.is_match(&*name)
         };
         name.starts_with('.')
             || (entry.file_type().is_dir() && (is_helm_templates() || is_cache()))

@@ -48,7 +48,9 @@ impl Document {
     pub fn decode(source: String, bytes: Vec<u8>) -> Self {
         let text = match encoding_rs::UTF_8.decode(&bytes).0 {
             // Keeping the buffer halves the memory that a large input takes.
-            Cow::Borrowed(same) if same.len() == bytes.len() => String::from_utf8(bytes).expect("the decoder accepted it"),
+            Cow::Borrowed(same) if same.len() == bytes.len() => {
+                String::from_utf8(bytes).expect("the decoder accepted it")
+            }
             decoded => decoded.into_owned(),
         };
         Self { source, path: None, text }

@@ -51,10 +51,14 @@ impl Sources {
             Severity::Note => Level::NOTE,
         };
         let renderer = if page.has_color() { Renderer::styled() } else { Renderer::plain() };
-        let rendered = renderer.term_width(page.width().min(1000)).render(&[Group::with_level(level).elements(snippets)]);
+        let rendered =
+            renderer.term_width(page.width().min(1000)).render(&[Group::with_level(level).elements(snippets)]);
         for line in rendered.lines() {
             // The renderer replaces C0 controls in source text, but not C1.
-            page.rendered(&format!(" {}", line.replace(|character| matches!(character, '\u{80}'..='\u{9f}'), "\u{fffd}")));
+            page.rendered(&format!(
+                " {}",
+                line.replace(|character| matches!(character, '\u{80}'..='\u{9f}'), "\u{fffd}")
+            ));
         }
     }
 }

@@ -49,9 +49,11 @@ pub(super) fn subjects(group: &[&Finding]) -> Vec<String> {
     let first = group[0];
     let tags_differ = group.iter().any(|finding| finding.tag != first.tag);
     let roots_differ = group.iter().any(|finding| finding.root != first.root);
-    let scopes_differ = group.iter().any(|finding| (&finding.account, &finding.region) != (&first.account, &first.region));
+    let scopes_differ =
+        group.iter().any(|finding| (&finding.account, &finding.region) != (&first.account, &first.region));
     let same_subject = |a: &&Finding, b: &&Finding| {
-        (&a.resource, &a.address, &a.root, &a.account, &a.region) == (&b.resource, &b.address, &b.root, &b.account, &b.region)
+        (&a.resource, &a.address, &a.root, &a.account, &a.region)
+            == (&b.resource, &b.address, &b.root, &b.account, &b.region)
     };
     let describe = |same: &[&Finding]| {
         let finding = same[0];

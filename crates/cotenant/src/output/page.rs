@@ -150,10 +150,13 @@ fn wrap(text: &str, width: usize, already_used: usize) -> Vec<String> {
 /// Spells out whatever would move the cursor, start a line or reorder the text around it.
 pub fn inert(text: &str) -> Cow<'_, str> {
     let acts = |character: char| {
-        character.is_control() || matches!(character, '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+        character.is_control()
+            || matches!(character, '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
     };
     if !text.contains(acts) {
         return Cow::Borrowed(text);
     }
-    text.chars().map(|character| if acts(character) { character.escape_default().to_string() } else { character.to_string() }).collect()
+    text.chars()
+        .map(|character| if acts(character) { character.escape_default().to_string() } else { character.to_string() })
+        .collect()
 }
