@@ -1,3 +1,5 @@
+pub mod change_set;
+
 use crate::cli::Global;
 use crate::failure::{Exit, Failure, Result};
 

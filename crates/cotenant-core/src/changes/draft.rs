@@ -1,0 +1,99 @@
+//! Builds a change set.
+
+use std::collections::BTreeSet;
+
+use jiff::Timestamp;
+
+use super::set::FORMAT_VERSION;
+use super::{ChangeSet, Kept, Purpose, Step, StepNumber};
+use crate::estate::{Coverage, Resource, Scope};
+use crate::words::list;
+
+/// A change set that is still being planned.
+#[derive(Debug)]
+pub struct Draft {
+    pub(super) set: ChangeSet,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum DraftError {
+    #[error("a change set is bound to one account and region, and this one would write to {}", list(.0))]
+    SeveralScopes(Vec<Scope>),
+    #[error("the planned change set is not sound: {0}")]
+    Unsound(String),
+}
+
+impl Draft {
+    pub fn new(command: Purpose, cluster: Option<&str>, now: Timestamp) -> Self {
+        let set = ChangeSet {
+            format_version: FORMAT_VERSION,
+            command,
+            cluster: cluster.map(Into::into),
+            aliases: Vec::new(),
+            scope: Scope::default(),
+            vpcs: Vec::new(),
+            created_at: Timestamp::from_second(now.as_second()).unwrap_or(now),
+            states: Vec::new(),
+            stopped_clusters: Vec::new(),
+            steps: Vec::new(),
+            kept: Vec::new(),
+            notes: Vec::new(),
+        };
+        Self { set }
+    }
+
+    pub fn push(&mut self, step: Step) -> StepNumber {
+        let number = self.set.steps.len() + 1;
+        self.set.steps.push(Step { number, ..step });
+        number
+    }
+
+    pub fn steps(&self) -> &[Step] {
+        &self.set.steps
+    }
+
+    pub fn keep(&mut self, resource: &Resource, reason: impl Into<String>) {
+        self.set.kept.push(Kept { target: resource.into(), tag: None, reason: reason.into() });
+    }
+
+    pub fn keep_tag(&mut self, resource: &Resource, key: &str, reason: impl Into<String>) {
+        self.set.kept.push(Kept { target: resource.into(), tag: Some(key.into()), reason: reason.into() });
+    }
+
+    pub fn note(&mut self, note: impl Into<String>) {
+        self.set.notes.push(note.into());
+    }
+
+    /// Makes `apply` refuse the whole change set if a cluster of this name is running by then.
+    pub fn require_stopped(&mut self, cluster: &str) {
+        self.set.stopped_clusters.push(cluster.into());
+    }
+
+    /// Binds the steps to the one account and region that they write to.
+    pub fn finish(self, coverage: &Coverage) -> Result<ChangeSet, DraftError> {
+        let mut set = self.set;
+        let written: BTreeSet<&Scope> = set.steps.iter().map(|step| &step.scope).collect();
+        let Some(written_to) = common_scope(written.iter().copied()) else {
+            return Err(DraftError::SeveralScopes(written.into_iter().cloned().collect()));
+        };
+        // IAM has no region, and a set may have no steps, so what was read fills in the rest.
+        let read = coverage.scopes.iter().map(|covered| &covered.scope).filter(|scope| scope.may_be(&written_to));
+        set.scope = common_scope(read.chain([&written_to])).unwrap_or(written_to);
+        set.states.clone_from(&coverage.states);
+        set.stopped_clusters.sort();
+        set.stopped_clusters.dedup();
+        set.kept.sort_by(|a, b| (a.target.kind, a).cmp(&(b.target.kind, b)));
+        set.kept.dedup();
+        set.validate().map_err(DraftError::Unsound)?;
+        Ok(set)
+    }
+}
+
+fn common_scope<'a>(mut scopes: impl Iterator<Item = &'a Scope>) -> Option<Scope> {
+    scopes.try_fold(Scope::default(), |common, scope| {
+        common.may_be(scope).then(|| Scope {
+            account: common.account.or_else(|| scope.account.clone()),
+            region: common.region.or_else(|| scope.region.clone()),
+        })
+    })
+}

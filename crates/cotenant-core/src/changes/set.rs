@@ -1,0 +1,172 @@
+//! The change set: a reviewed list of exact writes, bound to one account and region.
+
+use jiff::{SignedDuration, Timestamp};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Action, Condition, Step, Target};
+use crate::estate::{Kind, Scope, tags};
+
+pub const FORMAT_VERSION: u32 = 1;
+/// How long a change set can be applied without an explicit flag.
+pub const LIFETIME: SignedDuration = SignedDuration::from_hours(24);
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct ChangeSet {
+    pub format_version: u32,
+    /// The command that planned it.
+    pub command: Purpose,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cluster: Option<String>,
+    /// Other names that the cluster marks resources with.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub aliases: Vec<String>,
+    #[serde(flatten)]
+    pub scope: Scope,
+    /// The VPCs that the cluster was found in.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub vpcs: Vec<String>,
+    pub created_at: Timestamp,
+    /// The Terraform states that were read.
+    pub states: Vec<String>,
+    /// Names of clusters that must still not be running, or nothing is applied.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub stopped_clusters: Vec<String>,
+    /// In an order that can be run one by one.
+    pub steps: Vec<Step>,
+    pub kept: Vec<Kept>,
+    /// What the reviewer should know: what was not seen, and what is left to other tools.
+    #[serde(default)]
+    pub notes: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Purpose {
+    Teardown,
+    Handover,
+    Claim,
+    Release,
+    Gc,
+    Undo,
+}
+
+/// A resource, or one of its tags, that is left as it is.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+pub struct Kept {
+    #[serde(flatten)]
+    pub target: Target,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub tag: Option<String>,
+    pub reason: String,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum Unreadable {
+    #[error("it has format version {0}, and this release reads up to {FORMAT_VERSION}")]
+    Newer(u64),
+    #[error("it is not a valid change set: {0}")]
+    Malformed(String),
+}
+
+impl Purpose {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Teardown => "teardown",
+            Self::Handover => "handover",
+            Self::Claim => "claim",
+            Self::Release => "release",
+            Self::Gc => "gc",
+            Self::Undo => "undo",
+        }
+    }
+}
+
+impl ChangeSet {
+    pub fn parse(text: &str) -> Result<Self, Unreadable> {
+        #[derive(Deserialize)]
+        struct Version {
+            format_version: u64,
+        }
+        let malformed = |error: serde_json::Error| Unreadable::Malformed(error.to_string());
+        match serde_json::from_str::<Version>(text).map_err(malformed)?.format_version {
+            0 => return Err(Unreadable::Malformed("there is no format version 0".into())),
+            version if version > FORMAT_VERSION.into() => return Err(Unreadable::Newer(version)),
+            _ => {}
+        }
+        let set: Self = serde_json::from_str(text).map_err(malformed)?;
+        set.validate().map_err(Unreadable::Malformed)?;
+        Ok(set)
+    }
+
+    /// The step with this number, which validation has shown to exist.
+    pub fn step(&self, number: usize) -> &Step {
+        &self.steps[number - 1]
+    }
+
+    /// The cluster's name and its aliases.
+    pub fn cluster_names(&self) -> impl Iterator<Item = &str> {
+        self.cluster.iter().chain(&self.aliases).map(String::as_str)
+    }
+
+    /// Refuses what no planner writes, so that an edited file cannot drop a safeguard by accident.
+    pub(super) fn validate(&self) -> Result<(), String> {
+        for (step, number) in self.steps.iter().zip(1..) {
+            if let Some(fault) = self.fault_in(step, number) {
+                return Err(format!("step {number} {fault}"));
+            }
+        }
+        Ok(())
+    }
+
+    fn fault_in(&self, step: &Step, number: usize) -> Option<&'static str> {
+        let requires = |condition: Condition| step.requires.contains(&condition);
+        let is_later_deletion =
+            |other: usize| other > number && self.steps.get(other - 1).is_some_and(Step::is_deletion);
+        let guards_nothing =
+            |condition: &Condition| matches!(condition, Condition::Deletable { step } if !is_later_deletion(*step));
+        if step.number != number {
+            return Some("is numbered out of turn");
+        }
+        if step.after.iter().any(|&earlier| earlier == 0 || earlier >= number) {
+            return Some("rests on a step that does not come before it");
+        }
+        if !step.after_all && number > 1 && self.step(number - 1).after_all {
+            return Some("follows a step that must come last");
+        }
+        if step.requires.iter().any(guards_nothing) {
+            return Some("has a precondition that names no later deletion");
+        }
+        if !is_well_formed(&step.target) {
+            return Some("names a resource that is not of its type");
+        }
+        if step.action.tag().is_some_and(|(key, _)| key.is_empty() || tags::is_reserved(key)) {
+            return Some("names a tag key that cannot be written");
+        }
+        match &step.action {
+            Action::Delete { .. } if self.command != Purpose::Teardown || self.cluster.is_none() => {
+                Some("deletes a resource, which only the teardown of a cluster does")
+            }
+            Action::Delete { .. } if !requires(Condition::Exclusive) || !requires(Condition::Unused) => {
+                Some("deletes a resource without the preconditions `exclusive` and `unused`")
+            }
+            Action::Tag { tag, previous, .. } if !requires(Condition::tag_is(tag, previous.as_deref())) => {
+                Some("sets a tag without requiring its previous value")
+            }
+            Action::Untag { tag, value } if !requires(Condition::tag_is(tag, Some(value))) => {
+                Some("removes a tag without requiring its value")
+            }
+            Action::Revoke { .. } | Action::Authorize { .. } if step.target.kind != Kind::SecurityGroup => {
+                Some("changes a rule of something that is no security group")
+            }
+            _ => None,
+        }
+    }
+}
+
+/// An empty id or a wildcard would make a request about one resource into one about many.
+fn is_well_formed(target: &Target) -> bool {
+    let prefix = target.kind.id_prefix();
+    let rest = target.id.strip_prefix(prefix.unwrap_or_default());
+    rest.is_some_and(|rest| !rest.trim().is_empty() && (prefix.is_none() || !rest.contains(['*', '?'])))
+}

@@ -1,0 +1,222 @@
+//! One step of a change set: what it does, why, and what must still be true.
+
+use std::fmt;
+
+use jiff::Timestamp;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::estate::{Detail, GroupRule, Kind, Resource, Scope, Tags};
+
+/// A step's place in its change set, counted from 1.
+pub type StepNumber = usize;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Step {
+    #[serde(rename = "step")]
+    pub number: StepNumber,
+    #[serde(flatten)]
+    pub action: Action,
+    #[serde(flatten)]
+    pub target: Target,
+    pub reason: String,
+    /// What must still be true of the resource just before the step is taken.
+    pub requires: Vec<Condition>,
+    /// The earlier steps that it rests on. When one is not done, this one is skipped.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub after: Vec<StepNumber>,
+    /// It also rests on every step that lacks this flag.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub after_all: bool,
+    /// The tag is one that an Auto Scaling group passes on to its instances.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub propagate_at_launch: bool,
+    /// Where it writes. A saved change set states that once, for all its steps.
+    #[serde(skip)]
+    pub(super) scope: Scope,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(tag = "action", rename_all = "kebab-case")]
+pub enum Action {
+    /// Deletes the resource, and with it these parts. This cannot be undone.
+    Delete { parts: Vec<Target> },
+    /// Sets a tag whose value is still `previous`, or which is still absent.
+    Tag { tag: String, value: String, previous: Option<String> },
+    /// Removes a tag that still has this value.
+    Untag { tag: String, value: String },
+    /// Records a hold on a tag in the ledger. As things stood when planned, AWS needs no write.
+    Hold { tag: String, value: String },
+    /// Ends a hold in the ledger. As things stood when planned, the tag itself stays.
+    Release { tag: String, value: String },
+    /// Removes one entry from a security group.
+    Revoke { rule: GroupRule },
+    /// Puts back an entry that was revoked.
+    Authorize { rule: GroupRule },
+}
+
+/// A resource as a change set names it.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+pub struct Target {
+    #[serde(rename = "resource")]
+    pub id: String,
+    #[serde(rename = "type")]
+    pub kind: Kind,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+    /// Given where the id is a name.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub arn: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(tag = "condition", rename_all = "kebab-case")]
+pub enum Condition {
+    /// It carries this tag.
+    Tagged { tag: String, value: String },
+    /// It does not carry this key.
+    Untagged { tag: String },
+    /// The security group has this entry.
+    HasRule { rule: GroupRule },
+    /// The security group with this id exists.
+    GroupExists { group: String },
+    /// It is the resource that was made at this time, not a later one of the same name.
+    Created { at: Timestamp },
+    /// Neither it nor a part carries another cluster's mark, a stack's or `cotenant/keep`, or
+    /// has deletion protection; and it has gained no part but network interfaces.
+    Exclusive,
+    /// Nothing needs it, except what this change set deletes.
+    Unused,
+    /// The preconditions of this later deletion hold as well.
+    Deletable { step: StepNumber },
+}
+
+/// A resource with its tags as one account sees them. A plain `&Resource` is its owner's view.
+#[derive(Clone, Copy, Debug)]
+pub struct View<'a> {
+    pub resource: &'a Resource,
+    pub scope: &'a Scope,
+    pub tags: &'a Tags,
+}
+
+impl<'a> From<&'a Resource> for View<'a> {
+    fn from(resource: &'a Resource) -> Self {
+        Self { resource, scope: &resource.scope, tags: &resource.tags }
+    }
+}
+
+impl From<&Resource> for Target {
+    fn from(resource: &Resource) -> Self {
+        let kind = resource.kind();
+        let differs = |text: &&str| *text != resource.id;
+        let arn = resource.arn.as_deref().filter(|_| kind.id_prefix().is_none()).filter(differs);
+        let name = resource.name().filter(differs);
+        Self { id: resource.id.clone(), kind, name: name.map(str::to_owned), arn: arn.map(str::to_owned) }
+    }
+}
+
+impl fmt::Display for Target {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.name {
+            // An ARN is long, and holds the name.
+            Some(name) if self.id.starts_with("arn:") => write!(f, "{} {name}", self.kind.noun()),
+            Some(name) => write!(f, "{} {} ({name})", self.kind.noun(), self.id),
+            None => write!(f, "{} {}", self.kind.noun(), self.id),
+        }
+    }
+}
+
+impl Step {
+    pub(super) fn new(on: View, action: Action, requires: Vec<Condition>, reason: impl Into<String>) -> Self {
+        let propagate_at_launch = match (&on.resource.detail, action.tag()) {
+            (Detail::AutoScalingGroup(group), Some((key, _))) => {
+                on.tags.contains(key) && !group.unpropagated_keys.iter().any(|own| own == key)
+            }
+            _ => false,
+        };
+        Self {
+            number: 0,
+            action,
+            target: on.resource.into(),
+            reason: reason.into(),
+            requires,
+            after: Vec::new(),
+            after_all: false,
+            propagate_at_launch,
+            scope: on.scope.clone(),
+        }
+    }
+
+    /// Sets a tag, provided that its present value, or its absence, is unchanged by then.
+    pub fn tag<'a>(on: impl Into<View<'a>>, key: &str, value: &str, reason: impl Into<String>) -> Self {
+        let on = on.into();
+        let previous = on.tags.get(key);
+        let action = Action::Tag { tag: key.into(), value: value.into(), previous: previous.map(Into::into) };
+        Self::new(on, action, vec![Condition::tag_is(key, previous)], reason)
+    }
+
+    /// Removes a tag, provided that it still has this value.
+    pub fn untag<'a>(on: impl Into<View<'a>>, key: &str, value: &str, reason: impl Into<String>) -> Self {
+        let action = Action::Untag { tag: key.into(), value: value.into() };
+        Self::new(on.into(), action, vec![Condition::tag_is(key, Some(value))], reason)
+    }
+
+    pub fn after(mut self, steps: impl IntoIterator<Item = StepNumber>) -> Self {
+        self.after.extend(steps);
+        self.after.sort_unstable();
+        self.after.dedup();
+        self
+    }
+
+    pub fn is_deletion(&self) -> bool {
+        matches!(self.action, Action::Delete { .. })
+    }
+
+    /// What is deleted along with the resource.
+    pub fn parts(&self) -> &[Target] {
+        match &self.action {
+            Action::Delete { parts } => parts,
+            _ => &[],
+        }
+    }
+}
+
+impl fmt::Display for Step {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let target = &self.target;
+        match &self.action {
+            Action::Delete { .. } => write!(f, "delete {target}"),
+            Action::Tag { tag, value, previous: None } => write!(f, "tag {target} with `{tag}={value}`"),
+            Action::Tag { tag, value, previous: Some(previous) } => {
+                write!(f, "retag {target} with `{tag}={value}` (now `{previous}`)")
+            }
+            Action::Untag { tag, value } => write!(f, "remove `{tag}={value}` from {target}"),
+            Action::Release { tag, value } => write!(f, "release `{tag}={value}` on {target}"),
+            Action::Hold { tag, value } => write!(f, "hold `{tag}={value}` on {target}"),
+            Action::Revoke { rule } => write!(f, "revoke {rule} in {target}"),
+            Action::Authorize { rule } => write!(f, "allow {rule} in {target}"),
+        }
+    }
+}
+
+impl Action {
+    /// The key and value of a step that is about a tag.
+    pub fn tag(&self) -> Option<(&str, &str)> {
+        match self {
+            Self::Tag { tag, value, .. }
+            | Self::Untag { tag, value }
+            | Self::Hold { tag, value }
+            | Self::Release { tag, value } => Some((tag, value)),
+            Self::Delete { .. } | Self::Revoke { .. } | Self::Authorize { .. } => None,
+        }
+    }
+}
+
+impl Condition {
+    pub(super) fn tag_is(key: &str, value: Option<&str>) -> Self {
+        match value {
+            Some(value) => Self::Tagged { tag: key.into(), value: value.into() },
+            None => Self::Untagged { tag: key.into() },
+        }
+    }
+}
