@@ -1,1 +1,183 @@
+//! Where the ledger is kept. Every update is conditional on what was read, so none is lost.
 
+mod file;
+
+use std::fmt;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use cotenant_core::claims::{FormatError, Lease, Ledger, LedgerPlan, Next, Settled, Settlement, TagPlace, TagWrite};
+use cotenant_core::estate::Scope;
+use jiff::Timestamp;
+
+/// The largest ledger that is read, in bytes.
+const LARGEST_LEDGER: u64 = 256 << 20;
+/// How often one update starts over because another process got in first.
+const MOST_ROUNDS: u32 = 200;
+/// How often one step writes its tag before it leaves the key to whoever keeps changing it.
+const MOST_WRITES: u32 = 10;
+
+pub struct Store {
+    location: String,
+    backend: Backend,
+}
+
+enum Backend {
+    File(file::LedgerFile),
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("{location}: {problem}")]
+pub struct LedgerError {
+    location: String,
+    problem: Problem,
+}
+
+#[derive(Debug, thiserror::Error)]
+enum Problem {
+    #[error("cannot read the ledger: {0}")]
+    Read(String),
+    #[error("cannot write the ledger: {0}")]
+    Write(String),
+    #[error("the ledger is larger than the limit of {} MiB", LARGEST_LEDGER >> 20)]
+    TooLarge,
+    #[error(transparent)]
+    Format(#[from] FormatError),
+    #[error("other processes keep changing the ledger")]
+    Busy,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum SettleError<E> {
+    #[error(transparent)]
+    Ledger(#[from] LedgerError),
+    #[error("{0}")]
+    Aws(E),
+}
+
+/// A stored ledger as it was read.
+struct Stored {
+    bytes: Vec<u8>,
+}
+
+#[derive(PartialEq)]
+enum Replaced {
+    Yes,
+    /// Someone else has written since it was read, so nothing was written.
+    Outdated,
+}
+
+impl Store {
+    /// Nothing is created until there is a claim to record.
+    pub fn file(path: PathBuf) -> Self {
+        Self { location: path.to_string_lossy().into_owned(), backend: Backend::File(file::LedgerFile::new(path)) }
+    }
+
+    /// An empty ledger where none is stored yet.
+    pub async fn load(&self) -> Result<Ledger, LedgerError> {
+        Ok(self.fetch().await?.0)
+    }
+
+    /// Carries out one lease, by the protocol that [`Settlement`] describes. It is safe to run
+    /// again after a kill or an error, and beside other processes.
+    ///
+    /// `read` gives the key's present value, and none also when the resource is gone. `write` must
+    /// return only once a read shows what it wrote.
+    pub async fn settle<E>(
+        &self,
+        place: &TagPlace,
+        lease: &Lease,
+        read: impl AsyncFn() -> Result<Option<String>, E>,
+        write: impl AsyncFn(&TagWrite) -> Result<(), E>,
+    ) -> Result<Settled, SettleError<E>> {
+        let mut settlement =
+            Settlement::new(TagPlace::new(&place.scope, place.kind, &place.resource, &place.key), lease.clone());
+        for _ in 0..MOST_WRITES {
+            let decide = async |ledger: &mut Ledger| {
+                let current = read().await.map_err(SettleError::Aws)?;
+                Ok::<_, SettleError<E>>((settlement.next(ledger, current.as_deref(), now()), current))
+            };
+            match self.update(decide).await? {
+                (Next::Settled(settled), _) => return Ok(settled),
+                (Next::Write(wanted), current) => {
+                    write(&wanted).await.map_err(SettleError::Aws)?;
+                    settlement.wrote(current);
+                }
+            }
+        }
+        Ok(Settled { is_done: false, note: "something else keeps changing the tag".into() })
+    }
+
+    /// Records what an applied change set knew of the holders in `scope`.
+    pub async fn conclude(&self, scope: &Scope, plan: &LedgerPlan) -> Result<(), LedgerError> {
+        let conclude = async |ledger: &mut Ledger| {
+            ledger.conclude(scope, plan, now());
+            Ok(())
+        };
+        self.update(conclude).await
+    }
+
+    /// Runs `change` on the newest ledger, again and again until its result could be stored.
+    async fn update<T, E: From<LedgerError>>(&self, change: impl AsyncFn(&mut Ledger) -> Result<T, E>) -> Result<T, E> {
+        for round in 0..MOST_ROUNDS {
+            let (before, stored) = self.fetch().await?;
+            let mut after = before.clone();
+            let answer = change(&mut after).await?;
+            if after == before || self.replace(stored.as_ref(), after.next_text()).await? == Replaced::Yes {
+                return Ok(answer);
+            }
+            tracing::debug!("{self} was changed by another process; trying again");
+            tokio::time::sleep(Duration::from_millis(fastrand::u64(..20 << round.min(6)))).await;
+        }
+        Err(self.error(Problem::Busy).into())
+    }
+
+    async fn fetch(&self) -> Result<(Ledger, Option<Stored>), LedgerError> {
+        let stored = match &self.backend {
+            Backend::File(file) => file.read(),
+        };
+        let Some(stored) = stored.map_err(|problem| self.error(problem))? else { return Ok((Ledger::default(), None)) };
+        let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&stored.bytes);
+        let ledger =
+            if is_malformed { Err(FormatError::Corrupt("it is not text".into())) } else { Ledger::parse(&text) };
+        Ok((ledger.map_err(|fault| self.error(fault.into()))?, Some(stored)))
+    }
+
+    async fn replace(&self, read: Option<&Stored>, text: String) -> Result<Replaced, LedgerError> {
+        let replaced = match &self.backend {
+            Backend::File(file) => file.replace(read, &text),
+        };
+        replaced.map_err(|problem| self.error(problem))
+    }
+
+    fn error(&self, problem: Problem) -> LedgerError {
+        LedgerError { location: self.location.clone(), problem }
+    }
+}
+
+impl fmt::Display for Store {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.location)
+    }
+}
+
+impl LedgerError {
+    pub fn hint(&self) -> &'static str {
+        match self.problem {
+            Problem::Format(FormatError::Newer(_)) => "upgrade cotenant; the ledger was left untouched",
+            Problem::Format(FormatError::Corrupt(_)) | Problem::TooLarge => {
+                "it was left untouched; restore an earlier copy, or name the right one with `--ledger`"
+            }
+            Problem::Read(_) | Problem::Write(_) => {
+                "check `--ledger` or `ledger` in cotenant.toml, and your access to it"
+            }
+            Problem::Busy => "run the same command again; it resumes",
+        }
+    }
+}
+
+/// Milliseconds are enough to tell one claim from the next, and keep the ledger easy to read.
+fn now() -> Timestamp {
+    let now = Timestamp::now();
+    Timestamp::from_millisecond(now.as_millisecond()).unwrap_or(now)
+}

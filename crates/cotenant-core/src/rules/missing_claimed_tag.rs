@@ -1,4 +1,32 @@
-use crate::finding::Finding;
+use crate::estate::{HeldTag, Origin};
+use crate::finding::{Finding, Severity};
 use crate::ownership::Picture;
+use crate::rules::Rule;
+use crate::words::shell_word;
 
-pub(super) fn check(_picture: &Picture, _findings: &mut Vec<Finding>) {}
+pub(super) fn check(picture: &Picture, findings: &mut Vec<Finding>) {
+    let listed = picture.estate.resources().filter(|(_, own)| own.origin == Origin::Aws && !own.tags_unread);
+    for (handle, resource) in listed {
+        for held @ HeldTag { key, value, cluster, .. } in picture.holds(handle) {
+            let present = resource.tags_seen_from(&held.scope).and_then(|tags| tags.get(key));
+            if present == Some(value) {
+                continue;
+            }
+            let fate = match present {
+                _ if held.is_pending => "the `apply` that was to write it did not finish".into(),
+                Some(other) => format!("its value is now `{other}`"),
+                None => "it is gone".into(),
+            };
+            let message = format!("`{cluster}` has claimed `{key}={value}`, but {fate}");
+            let name = shell_word(cluster);
+            let help = format!("`cotenant claim {name}` puts it back, and `cotenant release {name}` ends the claim");
+            findings.push(
+                Finding::new(Rule::MissingClaimedTag, Severity::Warning, message)
+                    .help(help)
+                    .on(resource)
+                    .tag(key)
+                    .cluster(cluster),
+            );
+        }
+    }
+}
