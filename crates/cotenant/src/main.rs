@@ -5,6 +5,7 @@ mod commands;
 mod config;
 mod failure;
 mod inputs;
+mod lookup;
 mod output;
 
 use std::process::ExitCode;

@@ -124,6 +124,13 @@ pub(super) enum Tie {
     Uses,
 }
 
+impl Tie {
+    /// Whether it says that the cluster created the resource.
+    pub(super) fn is_claim(self) -> bool {
+        !matches!(self, Self::Borrows | Self::Uses)
+    }
+}
+
 /// For each resource, the clusters that are directly tied to it.
 pub(super) type Traces = Lists<(ClusterId, Tie)>;
 

@@ -3,6 +3,7 @@
 mod answer;
 mod clusters;
 mod evidence;
+mod fights;
 mod managers;
 pub mod marks;
 mod owners;
@@ -13,6 +14,7 @@ use std::ops::Index;
 
 pub use answer::{NamedOwner, OwnerKind, WhoAnswer, WhoResource, WhoTag};
 pub use clusters::{Cluster, ClusterId, Status};
+pub use fights::{TagFight, Threat};
 pub use managers::{Manager, ManagerKind};
 
 use crate::estate::kubernetes::Manifest;
@@ -24,6 +26,7 @@ pub struct Picture {
     pub estate: Estate,
     clusters: clusters::Clusters,
     verdicts: Vec<owners::Verdict>,
+    traces: clusters::Traces,
     users: Lists<ClusterId>,
     used: Vec<Vec<Handle>>,
     holds: Lists<usize>,
@@ -39,22 +42,51 @@ pub enum Owner {
     Unknown,
 }
 
+/// Who disputes a contested resource.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Contest {
+    States,
+    Clusters(Vec<ClusterId>),
+    /// A state and the load balancer controller.
+    Controller,
+}
+
 impl Picture {
     pub fn new(estate: Estate) -> Self {
         let (clusters, traces) = clusters::find(&estate);
         let verdicts = owners::decide(&estate, &clusters, &traces);
         let (users, used) = usage::spread(&estate, clusters.all.len(), &traces, &verdicts);
         let holds = managers::index_holds(&estate);
-        Self { estate, clusters, verdicts, users, used, holds }
+        Self { estate, clusters, verdicts, traces, users, used, holds }
     }
 
     pub fn owner(&self, resource: Handle) -> Owner {
         self.verdicts[resource.index()].owner
     }
 
+    /// None unless the resource itself, and not just its parent, is contested.
+    pub(crate) fn contest(&self, resource: Handle) -> Option<Contest> {
+        match self.verdicts[resource.index()].ground {
+            owners::Ground::TwoStates => Some(Contest::States),
+            owners::Ground::StateAndController => Some(Contest::Controller),
+            owners::Ground::TwoClusters => {
+                let claims = self.traces.of(resource).iter().filter(|(_, tie)| tie.is_claim());
+                let mut claimants: Vec<ClusterId> = claims.map(|&(cluster, _)| cluster).collect();
+                claimants.dedup();
+                Some(Contest::Clusters(claimants))
+            }
+            _ => None,
+        }
+    }
+
     /// The clusters that own it, name it, carry their marks on it, or need it for any of those.
     pub fn used_by(&self, resource: Handle) -> &[ClusterId] {
         self.users.of(resource)
+    }
+
+    /// Whether the resource carries the cluster's marks or is named by it, and is not merely needed.
+    pub fn uses_directly(&self, cluster: ClusterId, resource: Handle) -> bool {
+        self.traces.of(resource).iter().any(|&(own, _)| own == cluster)
     }
 
     /// The reverse of [`Self::used_by`], in order.

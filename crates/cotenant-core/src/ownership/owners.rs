@@ -51,7 +51,7 @@ impl Judge<'_> {
 
     fn owner(&self, handle: Handle) -> (Owner, Ground) {
         let resource = &self.estate[handle];
-        let claims = || self.traces.of(handle).iter().filter(|(_, tie)| *tie < Tie::Borrows);
+        let claims = || self.traces.of(handle).iter().filter(|(_, tie)| tie.is_claim());
         let claim = claims().next();
         let rivals = || claims().filter(|(other, _)| claim.is_some_and(|(first, _)| first != other));
         let name = |cluster: ClusterId| &self.clusters.all[cluster.index()].name;

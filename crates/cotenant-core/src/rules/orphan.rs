@@ -1,4 +1,33 @@
-use crate::finding::Finding;
-use crate::ownership::Picture;
+use super::Rule;
+use crate::estate::Origin;
+use crate::finding::{Finding, Severity};
+use crate::ownership::{Picture, Status};
+use crate::words::shell_word;
 
-pub(super) fn check(_picture: &Picture, _findings: &mut Vec<Finding>) {}
+pub(super) fn check(picture: &Picture, findings: &mut Vec<Finding>) {
+    for (id, cluster) in picture.clusters().filter(|(_, cluster)| cluster.status == Status::Absent) {
+        let (name, teardown) = (&cluster.name, format!("`cotenant teardown {}`", shell_word(&cluster.name)));
+        for handle in picture.owned(id).filter(|&handle| picture.estate.parent(handle).is_none()) {
+            let resource = &picture.estate[handle];
+            if resource.origin != Origin::Aws {
+                continue;
+            }
+            let (message, help) = if resource.kind().holds_data() {
+                (
+                    format!("The cluster {name} no longer exists, but its data does, and is still billed."),
+                    format!("if nobody needs the data, {teardown} deletes what you name with `--delete-data ID`"),
+                )
+            } else {
+                (
+                    format!(
+                        "The cluster {name} no longer exists, but left resources behind. They may be billed, and they hold the network that they are in."
+                    ),
+                    format!(
+                        "{teardown} plans their removal. If {name} is another name of a running cluster, list it under that cluster's `aliases` in cotenant.toml"
+                    ),
+                )
+            };
+            findings.push(Finding::new(Rule::Orphan, Severity::Warning, message).help(help).on(resource).cluster(name));
+        }
+    }
+}

@@ -14,7 +14,6 @@ use std::path::PathBuf;
 use cotenant_core::estate::{Estate, Facts};
 use cotenant_core::ownership::Picture;
 
-pub use self::discover::{Found, discover};
 pub use self::document::{Document, read_text};
 use crate::cli::Global;
 use crate::config::{self, Config};
@@ -69,7 +68,7 @@ pub struct Loaded {
 pub fn load(args: &InputArgs, global: &Global, wants: &Wants) -> Result<Loaded> {
     let config = configuration(args, global)?;
     let context = Context { args, global, config: &config, wants };
-    let mut found = discover(&context)?;
+    let mut found = discover::discover(&context)?;
     let is_connected = args.aws.live || !args.kubernetes.contexts.is_empty();
     if found.is_empty() && !is_connected && !wants.allows_no_input {
         return Err(Failure::new("found no Terraform code, state, plan, cluster manifest or AWS listing")

@@ -1,0 +1,70 @@
+//! The tags that an apply will take away from another writer.
+
+use super::Picture;
+use crate::estate::code::TagStance;
+use crate::estate::state::Managed;
+use crate::estate::tags::is_reserved;
+use crate::estate::{Handle, Management};
+use crate::finding::Location;
+
+#[derive(Clone, Debug)]
+pub struct TagFight<'a> {
+    pub resource: Handle,
+    pub key: &'a str,
+    /// The value that it has now.
+    pub value: &'a str,
+    /// The Terraform resource whose apply does it.
+    pub manager: Management<'a>,
+    pub threat: Threat,
+    /// The state has the tag too: a refresh absorbed it, or the code declared it until lately.
+    pub is_in_state: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Threat {
+    Removes(Location),
+    Overwrites {
+        declared: String,
+        location: Location,
+    },
+    /// The state lacks the tag, and the code, which may protect it, was not given or not understood.
+    MayRemove,
+}
+
+impl Picture {
+    /// In the order of the resources.
+    pub fn tag_fights(&self) -> Vec<TagFight<'_>> {
+        let mut fights = Vec::new();
+        for (handle, resource) in self.estate.resources() {
+            for manager in self.estate.state_entries(handle) {
+                let (Managed::Resource(recorded) | Managed::Adopted(recorded)) = &manager.entry.manages else {
+                    continue;
+                };
+                let Some(tags) = resource.tags_seen_from(&recorded.scope) else { continue };
+                for (key, value) in tags.iter().filter(|(key, _)| !is_reserved(key)) {
+                    let in_state = recorded.tags.get(key);
+                    let threat = match manager.tag_stance(key) {
+                        TagStance::Removes { location } => Threat::Removes(location),
+                        // Where AWS agrees with the state, it is the code that was edited.
+                        TagStance::Declares { value: Some(declared), location, is_ignored: false }
+                            if declared != value && in_state != Some(value) =>
+                        {
+                            Threat::Overwrites { declared, location }
+                        }
+                        TagStance::Unknown if in_state.is_none() && !recorded.tags_unread => Threat::MayRemove,
+                        _ => continue,
+                    };
+                    fights.push(TagFight {
+                        resource: handle,
+                        key,
+                        value,
+                        manager,
+                        threat,
+                        is_in_state: in_state.is_some(),
+                    });
+                }
+            }
+        }
+        fights
+    }
+}

@@ -1,0 +1,75 @@
+mod text;
+
+use cotenant_core::estate::Handle;
+use cotenant_core::ownership::{ClusterId, Picture, WhoAnswer};
+
+use crate::cli::{Format, Global};
+use crate::failure::{Exit, Result};
+use crate::inputs::{self, InputArgs};
+use crate::lookup;
+use crate::output::{self, Page};
+
+/// Show who owns and who uses each resource and tag
+#[derive(Debug, clap::Args)]
+#[command(after_help = "\
+Examples:
+  cotenant who --live                         Every VPC as a tree
+  cotenant who --live --cluster blue          What one cluster owns and borrows, and its VPCs
+  cotenant who --live --id subnet-0a1b2c3d    The evidence, and each tag's managers and readers")]
+pub struct Args {
+    /// Only this resource, in full; repeatable
+    #[arg(long = "id", value_name = "ID")]
+    ids: Vec<String>,
+    /// Only what this cluster owns or uses
+    #[arg(long, value_name = "NAME")]
+    cluster: Option<String>,
+    #[command(flatten)]
+    inputs: InputArgs,
+}
+
+pub fn run(args: Args, global: &Global) -> Result<Exit> {
+    let picture = inputs::picture(&args.inputs, global)?;
+    let (resources, clusters) = select(picture, &args)?;
+    let coverage = &picture.estate.coverage;
+    if global.format == Format::Json {
+        let resources = resources.iter().map(|&handle| picture.describe(handle)).collect();
+        let clusters = clusters.iter().map(|&cluster| &picture[cluster]).collect();
+        output::print_answer(&WhoAnswer { resources, clusters, coverage })?;
+    } else {
+        let mut page = Page::for_stdout();
+        if args.ids.is_empty() {
+            text::add_trees(&mut page, picture, &resources, global.verbose);
+            text::add_clusters(&mut page, picture, &clusters, global.verbose);
+        } else {
+            resources.iter().for_each(|&handle| text::add_details(&mut page, picture, handle));
+        }
+        output::add_coverage(&mut page, coverage);
+        page.print()?;
+    }
+    Ok(output::exit_for_gaps(coverage))
+}
+
+fn select(picture: &Picture, args: &Args) -> Result<(Vec<Handle>, Vec<ClusterId>)> {
+    let asked_clusters = args.cluster.as_deref().map(|name| lookup::clusters(picture, name)).transpose()?;
+    let mut resources = Vec::new();
+    for id in &args.ids {
+        resources.extend(lookup::resources(picture, id)?);
+    }
+    if args.ids.is_empty() {
+        resources.extend(picture.estate.resources().map(|(handle, _)| handle));
+    }
+    resources.sort_unstable();
+    resources.dedup();
+    let clusters = match asked_clusters {
+        Some(asked) => {
+            resources.retain(|&handle| picture.used_by(handle).iter().any(|user| asked.contains(user)));
+            asked.to_vec()
+        }
+        None if args.ids.is_empty() => picture.clusters().map(|(id, _)| id).collect(),
+        None => {
+            let users = resources.iter().flat_map(|&handle| picture.used_by(handle).iter().copied());
+            users.collect::<std::collections::BTreeSet<_>>().into_iter().collect()
+        }
+    };
+    Ok((resources, clusters))
+}

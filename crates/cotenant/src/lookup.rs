@@ -1,0 +1,65 @@
+//! Finds what a user names on the command line, or says what is nearest.
+
+use cotenant_core::estate::{Handle, Kind};
+use cotenant_core::ownership::{ClusterId, Picture};
+use cotenant_core::words::{list, literals, nearest};
+
+use crate::failure::{Failure, Result};
+
+/// Every cluster of this name. There are several when accounts or regions repeat it.
+pub fn clusters<'a>(picture: &'a Picture, name: &str) -> Result<&'a [ClusterId]> {
+    let named = picture.clusters_named(name);
+    if named.is_empty() {
+        let known = picture.clusters().map(|(_, cluster)| cluster.name.as_str());
+        return Err(not_found(picture, "cluster", name, known));
+    }
+    Ok(named)
+}
+
+/// Every resource with this id. A load balancer or target group is also found by its name.
+pub fn resources(picture: &Picture, id: &str) -> Result<Vec<Handle>> {
+    let estate = &picture.estate;
+    let mut found: Vec<Handle> = estate.find(id).collect();
+    if found.is_empty() {
+        let by_arn = estate.of_kind(Kind::LoadBalancer).chain(estate.of_kind(Kind::TargetGroup));
+        found.extend(by_arn.filter(|(_, resource)| resource.name() == Some(id)).map(|(handle, _)| handle));
+    }
+    if found.is_empty() {
+        return Err(not_found(picture, "resource", id, estate.resources().map(|(_, resource)| resource.id.as_str())));
+    }
+    Ok(found)
+}
+
+/// The one cluster of this name.
+pub fn cluster(picture: &Picture, name: &str) -> Result<ClusterId> {
+    match clusters(picture, name)? {
+        &[only] => Ok(only),
+        several => Err(ambiguous(name, several.iter().map(|&cluster| picture[cluster].scope.to_string()))),
+    }
+}
+
+/// The one resource with this id.
+pub fn resource(picture: &Picture, id: &str) -> Result<Handle> {
+    let place =
+        |&handle: &Handle| format!("{} ({})", picture.estate[handle].scope, picture.estate[handle].kind().noun());
+    match &resources(picture, id)?[..] {
+        &[only] => Ok(only),
+        several => Err(ambiguous(id, several.iter().map(place))),
+    }
+}
+
+fn not_found<'a>(picture: &Picture, noun: &str, name: &str, known: impl Iterator<Item = &'a str>) -> Failure {
+    let (alike, coverage) = (nearest(name, known), &picture.estate.coverage);
+    Failure::new(format!("no input tells of the {noun} `{name}`"))
+        .maybe_hint((!alike.is_empty()).then(|| format!("the nearest names: {}", literals(alike))))
+        .maybe_hint((!coverage.has_aws()).then_some("add `--live` or a snapshot to read AWS"))
+        .maybe_hint(
+            (!coverage.gaps.is_empty())
+                .then(|| format!("not read: {}", list(coverage.gaps.iter().map(|gap| &gap.subject)))),
+        )
+}
+
+fn ambiguous(name: &str, places: impl Iterator<Item = String>) -> Failure {
+    Failure::new(format!("`{name}` exists in {}", list(places)))
+        .hint("read one account and region at a time, or give an ARN")
+}
