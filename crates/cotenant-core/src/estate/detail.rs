@@ -166,6 +166,12 @@ details! {
         pub classic_load_balancers: Vec<String>,
         /// Keys of the tags that are not passed on to instances.
         pub unpropagated_keys: Vec<String>,
+        /// By name. Older groups have one in place of a template.
+        pub launch_configuration: Option<String>,
+        /// These three come from its launch configuration.
+        pub groups: Vec<String>,
+        pub key_pair: Option<String>,
+        pub instance_profile: Option<String>,
     }
 
     pub struct ClassicLoadBalancer {

@@ -1,0 +1,113 @@
+//! The JSON that `aws … describe-*` and `list-*` print.
+
+mod parse;
+mod placement;
+mod recognise;
+
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+
+use cotenant_core::estate::{Detail, Gap, GapCause, Inventory, Kind, Resource, Scope, Tags, Zone};
+
+pub use self::recognise::is_listing;
+use crate::shapes::compute::{LaunchConfiguration, TemplateVersion};
+use crate::shapes::eks::named_cluster;
+
+/// One file: the answer of a call, or of several merged in one object.
+#[derive(Debug, Default)]
+pub struct Listing {
+    source: String,
+    kinds: BTreeSet<Kind>,
+    /// A page token was left over, so there is more than the file holds.
+    is_cut_short: bool,
+    regions: BTreeSet<String>,
+    resources: Vec<Resource>,
+    zones: Vec<Zone>,
+    additions: Additions,
+}
+
+/// What one call tells about the resources of another.
+#[derive(Debug, Default)]
+struct Additions {
+    /// By the id of a load balancer or target group.
+    tags: Vec<(String, Tags)>,
+    template_versions: Vec<TemplateVersion>,
+    launch_configurations: Vec<LaunchConfiguration>,
+    cluster_names: Vec<String>,
+}
+
+/// Joins files into one inventory for each account and region that they come from.
+pub fn inventories(listings: Vec<Listing>) -> Vec<Inventory> {
+    let places = placement::place(&listings);
+    let mut scopes: BTreeMap<Scope, (Inventory, Additions)> = BTreeMap::new();
+    for (mut listing, place) in listings.into_iter().zip(places) {
+        let (inventory, additions) = scopes.entry(place.scope.clone()).or_default();
+        if listing.is_cut_short {
+            inventory.gaps.extend(listing.kinds.iter().map(|&kind| Gap {
+                scope: place.scope.clone(),
+                kind: Some(kind),
+                subject: format!("further {}s", kind.noun()),
+                cause: GapCause::NotGiven,
+                detail: format!("{} ends with a page token", listing.source),
+            }));
+        } else if place.is_certain {
+            inventory.listed.append(&mut listing.kinds);
+        }
+        // The larger list stays where it is, so that it is never held twice.
+        if listing.resources.len() > inventory.resources.len() {
+            std::mem::swap(&mut listing.resources, &mut inventory.resources);
+        }
+        inventory.resources.append(&mut listing.resources);
+        inventory.zones.append(&mut listing.zones);
+        additions.tags.append(&mut listing.additions.tags);
+        additions.template_versions.append(&mut listing.additions.template_versions);
+        additions.launch_configurations.append(&mut listing.additions.launch_configurations);
+        additions.cluster_names.append(&mut listing.additions.cluster_names);
+    }
+    let finish = |(scope, (mut inventory, additions)): (Scope, (Inventory, Additions))| {
+        inventory.listed.retain(|&kind| inventory.gaps.iter().all(|gap| gap.kind != Some(kind)));
+        // Without `--owner-ids self`, the CLI lists every public snapshot too.
+        inventory.resources.retain(|resource| match (&resource.owner_account, &scope.account) {
+            (Some(owner), Some(account)) if resource.kind() == Kind::Snapshot => **owner == **account,
+            _ => true,
+        });
+        additions.add_to(&mut inventory.resources);
+        Inventory { scope, ..inventory }
+    };
+    scopes.into_iter().map(finish).collect()
+}
+
+impl Additions {
+    fn add_to(self, resources: &mut Vec<Resource>) {
+        let tags: HashMap<String, Tags> = self.tags.into_iter().collect();
+        let mut undescribed: HashSet<String> = self.cluster_names.into_iter().collect();
+        let mut versions: HashMap<&str, Vec<&TemplateVersion>> = HashMap::new();
+        for version in &self.template_versions {
+            versions.entry(&version.launch_template_id).or_default().push(version);
+        }
+        let configurations: HashMap<&str, &LaunchConfiguration> =
+            self.launch_configurations.iter().map(|own| (own.launch_configuration_name.as_str(), own)).collect();
+        for resource in resources.iter_mut() {
+            match &mut resource.detail {
+                Detail::ClassicLoadBalancer(_) | Detail::LoadBalancer(_) | Detail::TargetGroup(_) => {
+                    if let Some(tags) = tags.get(&resource.id) {
+                        (resource.tags, resource.tags_unread) = (tags.clone(), false);
+                    }
+                }
+                Detail::LaunchTemplate(_) => {
+                    for version in versions.get(resource.id.as_str()).into_iter().flatten() {
+                        version.launch_template_data.add_to(resource);
+                    }
+                }
+                Detail::AutoScalingGroup(group) => {
+                    if let Some(found) = group.launch_configuration.as_deref().and_then(|name| configurations.get(name))
+                    {
+                        found.add_to(group);
+                    }
+                }
+                Detail::EksCluster(_) => drop(undescribed.remove(&resource.id)),
+                _ => {}
+            }
+        }
+        resources.extend(crate::shapes::sorted(undescribed).into_iter().map(named_cluster));
+    }
+}

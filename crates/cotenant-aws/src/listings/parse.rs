@@ -1,0 +1,188 @@
+//! Reads a file in one pass, turning each element into a resource as it goes by.
+
+use std::fmt;
+use std::marker::PhantomData;
+
+use cotenant_core::estate::{Kind, Resource};
+use serde::Deserialize;
+use serde::de::{DeserializeSeed, Deserializer, Error, IgnoredAny, MapAccess, SeqAccess, Visitor};
+
+use super::Listing;
+use crate::Error as AwsError;
+use crate::shapes::{Shape, Tag, auxiliary, balancing, compute, eks, interfaces, network, tags};
+
+impl Listing {
+    /// `source` names the file in messages, and its folder and name help to tell its account.
+    pub fn parse(source: &str, text: &str) -> Result<Self, AwsError> {
+        let mut listing = Self { source: source.to_owned(), ..Self::default() };
+        let mut json = serde_json::Deserializer::from_str(text);
+        // Answers that were appended to one file follow each other.
+        let outcome = loop {
+            let outcome = json.deserialize_map(&mut listing);
+            if outcome.is_err() || json.end().is_ok() {
+                break outcome;
+            }
+        };
+        outcome.map_err(|error| {
+            let problem = if error.is_eof() { "it is cut short" } else { "it is not what the AWS CLI prints" };
+            AwsError::new(format!("{source}: {problem}: {error}"))
+                .hint("save the whole output of the call again, with `--output json` and no `--query`")
+        })?;
+        Ok(listing)
+    }
+
+    fn list<'de, S: Shape + Deserialize<'de>, A: MapAccess<'de>>(&mut self, map: &mut A) -> Result<(), A::Error> {
+        self.kinds.insert(S::KIND);
+        each(map, |shape: S| self.add_shape(shape))
+    }
+
+    fn add_shape(&mut self, shape: impl Shape) -> Result<(), String> {
+        self.note_zone(shape.zone());
+        shape.into_resource().map_or(Ok(()), |resource| self.add(resource))
+    }
+
+    fn add(&mut self, resource: Resource) -> Result<(), String> {
+        if resource.id.is_empty() {
+            return Err(format!("one {} has no id", resource.kind().noun()));
+        }
+        self.resources.push(resource);
+        Ok(())
+    }
+
+    fn note_zone(&mut self, zone: &str) {
+        if let Some(region) = region_of_zone(zone).filter(|region| !self.regions.contains(*region)) {
+            self.regions.insert(region.to_owned());
+        }
+    }
+
+    fn read_value<'de, A: MapAccess<'de>>(&mut self, key: &str, map: &mut A) -> Result<(), A::Error> {
+        match key {
+            "Vpcs" => self.list::<network::Vpc, A>(map),
+            "Subnets" => self.list::<network::Subnet, A>(map),
+            "RouteTables" => self.list::<network::RouteTable, A>(map),
+            "InternetGateways" => self.list::<network::InternetGateway, A>(map),
+            "EgressOnlyInternetGateways" => self.list::<network::EgressOnlyGateway, A>(map),
+            "NatGateways" => self.list::<network::NatGateway, A>(map),
+            "Addresses" => self.list::<network::Address, A>(map),
+            "NetworkAcls" => self.list::<network::NetworkAcl, A>(map),
+            "DhcpOptions" => self.list::<network::DhcpOptions, A>(map),
+            "VpcPeeringConnections" => self.list::<network::PeeringConnection, A>(map),
+            "TransitGatewayVpcAttachments" => self.list::<network::TransitAttachment, A>(map),
+            "SecurityGroups" => self.list::<interfaces::SecurityGroup, A>(map),
+            "NetworkInterfaces" => self.list::<interfaces::NetworkInterface, A>(map),
+            "VpcEndpoints" => self.list::<interfaces::VpcEndpoint, A>(map),
+            "LaunchTemplates" => self.list::<compute::LaunchTemplate, A>(map),
+            "Volumes" => self.list::<compute::Volume, A>(map),
+            "Snapshots" => self.list::<compute::Snapshot, A>(map),
+            "KeyPairs" => self.list::<compute::KeyPair, A>(map),
+            "AutoScalingGroups" => self.list::<compute::AutoScalingGroup, A>(map),
+            "LoadBalancerDescriptions" => self.list::<balancing::ClassicLoadBalancer, A>(map),
+            "LoadBalancers" => self.list::<balancing::LoadBalancer, A>(map),
+            "TargetGroups" => self.list::<balancing::TargetGroup, A>(map),
+            "Roles" => self.list::<auxiliary::Role, A>(map),
+            "InstanceProfiles" => self.list::<auxiliary::InstanceProfile, A>(map),
+            "OpenIDConnectProviderList" => self.list::<auxiliary::OidcProvider, A>(map),
+            "Reservations" => {
+                self.kinds.insert(Kind::Instance);
+                each(map, |reservation: compute::Reservation| {
+                    reservation.instances.iter().for_each(|instance| self.note_zone(instance.zone()));
+                    reservation.into_resources().try_for_each(|instance| self.add(instance))
+                })
+            }
+            "QueueUrls" => {
+                self.kinds.insert(Kind::Queue);
+                each(map, |url| self.add(auxiliary::queue(url)))
+            }
+            "AvailabilityZones" => each(map, |zone: network::Zone| {
+                self.note_zone(&zone.zone_name);
+                self.zones.push(zone.into());
+                Ok(())
+            }),
+            "TagDescriptions" => each(map, |own: TagDescription| {
+                self.additions.tags.push((own.id, tags(own.tags.unwrap_or_default())));
+                Ok(())
+            }),
+            "LaunchTemplateVersions" => {
+                map.next_value::<Vec<_>>().map(|all| self.additions.template_versions.extend(all))
+            }
+            "LaunchConfigurations" => {
+                map.next_value::<Vec<_>>().map(|all| self.additions.launch_configurations.extend(all))
+            }
+            "clusters" => {
+                self.kinds.insert(Kind::EksCluster);
+                map.next_value::<Vec<String>>().map(|names| self.additions.cluster_names.extend(names))
+            }
+            "cluster" => self.add_shape(map.next_value::<eks::Cluster>()?).map_err(A::Error::custom),
+            "nodegroup" => self.add_shape(map.next_value::<eks::NodeGroup>()?).map_err(A::Error::custom),
+            "NextToken" | "nextToken" | "NextMarker" | "Marker" => {
+                self.is_cut_short |= map.next_value::<Option<String>>()?.is_some_and(|token| !token.is_empty());
+                Ok(())
+            }
+            "IsTruncated" => map.next_value().map(|is_truncated: bool| self.is_cut_short |= is_truncated),
+            _ => map.next_value::<IgnoredAny>().map(drop),
+        }
+    }
+}
+
+#[derive(Deserialize)]
+struct TagDescription {
+    #[serde(rename = "ResourceArn", alias = "LoadBalancerName")]
+    id: String,
+    #[serde(rename = "Tags")]
+    tags: Option<Vec<Tag>>,
+}
+
+impl<'de> Visitor<'de> for &mut Listing {
+    type Value = ();
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("an object")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
+        while let Some(key) = map.next_key::<String>()? {
+            self.read_value(&key, &mut map)?;
+        }
+        Ok(())
+    }
+}
+
+/// Hands over the elements of the next value one at a time, so that no list of shapes is built.
+fn each<'de, T: Deserialize<'de>, A: MapAccess<'de>>(
+    map: &mut A,
+    take: impl FnMut(T) -> Result<(), String>,
+) -> Result<(), A::Error> {
+    map.next_value_seed(Each(take, PhantomData))
+}
+
+struct Each<F, T>(F, PhantomData<T>);
+
+impl<'de, T: Deserialize<'de>, F: FnMut(T) -> Result<(), String>> DeserializeSeed<'de> for Each<F, T> {
+    type Value = ();
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
+        deserializer.deserialize_seq(self)
+    }
+}
+
+impl<'de, T: Deserialize<'de>, F: FnMut(T) -> Result<(), String>> Visitor<'de> for Each<F, T> {
+    type Value = ();
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a list")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(mut self, mut elements: A) -> Result<(), A::Error> {
+        while let Some(element) = elements.next_element()? {
+            self.0(element).map_err(A::Error::custom)?;
+        }
+        Ok(())
+    }
+}
+
+/// `us-west-2a` and `us-west-2-lax-1a` both lie in `us-west-2`.
+fn region_of_zone(zone: &str) -> Option<&str> {
+    let number = zone.find(|letter: char| letter.is_ascii_digit())?;
+    let length = zone[number..].bytes().take_while(u8::is_ascii_digit).count();
+    Some(&zone[..number + length])
+}

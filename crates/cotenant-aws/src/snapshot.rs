@@ -1,0 +1,55 @@
+//! The file that `scan` saves.
+
+use std::borrow::Cow;
+
+use cotenant_core::estate::{Inventory, InventorySource};
+use serde::{Deserialize, Serialize};
+
+use crate::Error;
+
+pub const FORMAT_VERSION: u32 = 1;
+
+#[derive(Serialize, Deserialize)]
+struct Snapshot<'a> {
+    format_version: u32,
+    inventories: Cow<'a, [Inventory]>,
+}
+
+#[derive(Deserialize)]
+struct Version {
+    format_version: u32,
+}
+
+/// `source` names the file in messages.
+pub fn parse(source: &str, text: &str) -> Result<Vec<Inventory>, Error> {
+    let parsed = serde_json::from_str::<Snapshot>(text);
+    // A newer format may not parse at all, and then its version is the better explanation.
+    let version = match &parsed {
+        Ok(snapshot) => snapshot.format_version,
+        Err(_) => serde_json::from_str::<Version>(text).map_or(FORMAT_VERSION, |found| found.format_version),
+    };
+    if version > FORMAT_VERSION {
+        let problem = format!("it is a snapshot of format {version}, and this release reads format {FORMAT_VERSION}");
+        return Err(
+            Error::new(format!("{source}: {problem}")).hint("upgrade cotenant, or scan again with this release")
+        );
+    }
+    let broken =
+        |problem: String| Error::new(format!("{source}: {problem}")).hint("make it again with `cotenant scan`");
+    let mut inventories = match parsed {
+        Ok(_) if version == 0 => return Err(broken("`format_version` starts at 1".into())),
+        Ok(snapshot) => snapshot.inventories.into_owned(),
+        Err(error) if error.is_eof() => return Err(broken(format!("the snapshot is cut short: {error}"))),
+        Err(error) => return Err(broken(format!("it is not a valid snapshot: {error}"))),
+    };
+    for inventory in &mut inventories {
+        inventory.source = InventorySource::Snapshot;
+    }
+    Ok(inventories)
+}
+
+/// Indented, so that two snapshots can be compared with `diff`.
+pub fn to_json(inventories: &[Inventory]) -> String {
+    let snapshot = Snapshot { format_version: FORMAT_VERSION, inventories: Cow::Borrowed(inventories) };
+    serde_json::to_string_pretty(&snapshot).expect("an inventory has only string keys") + "\n"
+}
