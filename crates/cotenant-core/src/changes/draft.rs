@@ -6,6 +6,7 @@ use jiff::Timestamp;
 
 use super::set::FORMAT_VERSION;
 use super::{ChangeSet, Kept, Purpose, Step, StepNumber};
+use crate::claims::LedgerPlan;
 use crate::estate::{Coverage, Resource, Scope};
 use crate::words::list;
 
@@ -34,6 +35,7 @@ impl Draft {
             vpcs: Vec::new(),
             created_at: Timestamp::from_second(now.as_second()).unwrap_or(now),
             states: Vec::new(),
+            ledger: None,
             stopped_clusters: Vec::new(),
             steps: Vec::new(),
             kept: Vec::new(),
@@ -62,6 +64,11 @@ impl Draft {
 
     pub fn note(&mut self, note: impl Into<String>) {
         self.set.notes.push(note.into());
+    }
+
+    /// Names the ledger, which a change set with leases must do.
+    pub fn use_ledger(&mut self, ledger: LedgerPlan) {
+        self.set.ledger = Some(ledger);
     }
 
     /// Makes `apply` refuse the whole change set if a cluster of this name is running by then.

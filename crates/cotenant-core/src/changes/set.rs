@@ -5,6 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Action, Condition, Step, Target};
+use crate::claims::LedgerPlan;
 use crate::estate::{Kind, Scope, tags};
 
 pub const FORMAT_VERSION: u32 = 1;
@@ -29,6 +30,9 @@ pub struct ChangeSet {
     pub created_at: Timestamp,
     /// The Terraform states that were read.
     pub states: Vec<String>,
+    /// The ledger that its leases are recorded in.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub ledger: Option<LedgerPlan>,
     /// Names of clusters that must still not be running, or nothing is applied.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub stopped_clusters: Vec<String>,
@@ -143,7 +147,13 @@ impl ChangeSet {
         if step.action.tag().is_some_and(|(key, _)| key.is_empty() || tags::is_reserved(key)) {
             return Some("names a tag key that cannot be written");
         }
+        if let Some(lease) = &step.lease
+            && (self.ledger.is_none() || step.action.tag().is_none_or(|(key, _)| key != lease.key))
+        {
+            return Some("has a lease for another tag, or with no ledger");
+        }
         match &step.action {
+            Action::Hold { .. } | Action::Release { .. } if step.lease.is_none() => Some("has no lease to record"),
             Action::Delete { .. } if self.command != Purpose::Teardown || self.cluster.is_none() => {
                 Some("deletes a resource, which only the teardown of a cluster does")
             }

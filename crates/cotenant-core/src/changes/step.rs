@@ -6,7 +6,8 @@ use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::estate::{Detail, GroupRule, Kind, Resource, Scope, Tags};
+use crate::claims::{Lease, TagPlace, TagWrite, Terms};
+use crate::estate::{Detail, Estate, GroupRule, Kind, Resource, Scope, Tags};
 
 /// A step's place in its change set, counted from 1.
 pub type StepNumber = usize;
@@ -28,6 +29,9 @@ pub struct Step {
     /// It also rests on every step that lacks this flag.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub after_all: bool,
+    /// The step goes through the ledger, which decides from a fresh read what is written.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub lease: Option<Lease>,
     /// The tag is one that an Auto Scaling group passes on to its instances.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub propagate_at_launch: bool,
@@ -142,6 +146,7 @@ impl Step {
             requires,
             after: Vec::new(),
             after_all: false,
+            lease: None,
             propagate_at_launch,
             scope: on.scope.clone(),
         }
@@ -159,6 +164,32 @@ impl Step {
     pub fn untag<'a>(on: impl Into<View<'a>>, key: &str, value: &str, reason: impl Into<String>) -> Self {
         let action = Action::Untag { tag: key.into(), value: value.into() };
         Self::new(on.into(), action, vec![Condition::tag_is(key, Some(value))], reason)
+    }
+
+    /// A step that goes through the ledger. `write` is what the plan expects that to take in AWS.
+    pub fn leased(
+        estate: &Estate,
+        place: &TagPlace,
+        lease: Lease,
+        write: Option<&TagWrite>,
+        reason: impl Into<String>,
+    ) -> Self {
+        let unlisted = Resource::new(&place.resource, Detail::blank(place.kind));
+        let resource =
+            estate.resolve(&place.scope, place.kind, &place.resource).map_or(&unlisted, |found| &estate[found]);
+        let on = View {
+            resource,
+            scope: &place.scope,
+            tags: resource.tags_seen_from(&place.scope).unwrap_or(&unlisted.tags),
+        };
+        let (tag, value) = (lease.key.clone(), lease.value.clone());
+        let step = match (write, &lease.terms) {
+            (Some(TagWrite::Set(value)), _) => Self::tag(on, &tag, value, reason),
+            (Some(TagWrite::Remove(value)), _) => Self::untag(on, &tag, value, reason),
+            (None, Terms::Claim { .. }) => Self::new(on, Action::Hold { tag, value }, Vec::new(), reason),
+            (None, _) => Self::new(on, Action::Release { tag, value }, Vec::new(), reason),
+        };
+        Self { lease: Some(lease), ..step }
     }
 
     pub fn after(mut self, steps: impl IntoIterator<Item = StepNumber>) -> Self {
