@@ -3,6 +3,9 @@
 use super::code::Code;
 use super::{GroupRule, Resource, Route};
 
+/// What stands in for a tag value that Terraform marks as sensitive.
+pub const SENSITIVE: &str = "(sensitive value)";
+
 /// A root module in one workspace, or a state that came without its code.
 #[derive(Clone, Debug, Default)]
 pub struct Root {

@@ -1,1 +1,166 @@
+//! Reads a state: raw version 4, or what `show -json` prints.
 
+mod address;
+pub(crate) mod entries;
+mod flatmap;
+mod formats;
+pub(crate) mod json;
+mod resources;
+mod rules;
+mod sensitivity;
+mod uses;
+
+use std::borrow::Cow;
+use std::sync::OnceLock;
+
+use cotenant_core::estate::state::State;
+use rustc_hash::FxHashMap;
+use serde_json::Value;
+use serde_json::value::RawValue;
+
+pub use self::address::InstanceKey;
+use self::json::Json;
+pub use self::json::JsonFault;
+pub use self::sensitivity::Sensitivity;
+
+/// A parsed state, whose attributes are decoded only on request. It holds secrets, and so has no
+/// `Debug`.
+#[derive(Default)]
+pub struct StateFile<'a> {
+    /// `show -json` gives neither a lineage nor a serial.
+    pub lineage: Option<String>,
+    pub serial: Option<u64>,
+    instances: Vec<StateInstance<'a>>,
+    by_address: OnceLock<Addresses>,
+}
+
+/// One instance of a managed resource or a data source.
+pub struct StateInstance<'a> {
+    /// With module path and instance keys, as Terraform prints it.
+    pub address: String,
+    pub resource_type: Cow<'a, str>,
+    pub key: Option<InstanceKey>,
+    pub is_data: bool,
+    /// An old object that a replacement has yet to delete. It shares the live one's address.
+    pub is_deposed: bool,
+    /// The length of the address without the instance key.
+    resource_address_length: usize,
+    /// The provider configuration, alias included. `show -json` does not tell it.
+    provider: Option<Json<'a>>,
+    attributes: Cow<'a, RawValue>,
+    marks: Json<'a>,
+}
+
+/// Places in [`StateFile::instances`], by instance address and by resource address.
+#[derive(Default)]
+struct Addresses {
+    instances: FxHashMap<String, usize>,
+    keyed: FxHashMap<String, Vec<usize>>,
+}
+
+#[derive(Debug, PartialEq, thiserror::Error)]
+pub enum StateError {
+    #[error("the state is empty")]
+    Empty,
+    #[error("the state cannot be read: {0}")]
+    Malformed(#[from] JsonFault),
+    #[error("the state is encrypted")]
+    Encrypted,
+    #[error("the state has format version {0}, and cotenant reads version 4")]
+    TooOld(u64),
+    #[error("the state has format version {0}, which is newer than this release of cotenant reads")]
+    TooNew(String),
+    #[error("it records which backend a folder uses, and is not a state")]
+    BackendRecord,
+    #[error("it is not a Terraform state")]
+    NotAState,
+}
+
+impl StateError {
+    pub fn hint(&self) -> &'static str {
+        match self {
+            Self::Empty | Self::Malformed(_) => {
+                "fetch it again with `terraform state pull > terraform.tfstate`, or restore it from its backup"
+            }
+            Self::Encrypted => "let OpenTofu decrypt it: add `--pull-state`, or pipe `tofu show -json` into `-`",
+            Self::TooOld(_) => "upgrade it with `terraform refresh` under Terraform 0.12 or later",
+            Self::TooNew(_) => "upgrade cotenant",
+            Self::BackendRecord => "name the folder with the code instead, and add `--pull-state`",
+            Self::NotAState => "a state comes from `terraform state pull` or `terraform show -json`",
+        }
+    }
+}
+
+impl<'a> StateFile<'a> {
+    pub fn parse(text: &'a str) -> Result<Self, StateError> {
+        formats::parse(text)
+    }
+
+    /// What the state manages. No other attribute goes into it, and sensitive tag values are masked.
+    pub fn to_state(&self, source: &str) -> State {
+        State {
+            source: source.to_owned(),
+            lineage: self.lineage.clone(),
+            serial: self.serial,
+            entries: entries::of(&self.instances),
+        }
+    }
+
+    /// Managed resources and data sources, in the order of the file.
+    pub fn instances(&self) -> &[StateInstance<'a>] {
+        &self.instances
+    }
+
+    /// The live instance at an address such as `module.vpc.aws_subnet.private[0]` or `data.aws_vpc.main`.
+    pub fn instance(&self, address: &str) -> Option<&StateInstance<'a>> {
+        self.addresses().instances.get(address).map(|&at| &self.instances[at])
+    }
+
+    /// Every live instance of the resource at an address without its last key, such as
+    /// `module.vpc.aws_subnet.private`.
+    pub fn instances_of(&self, resource_address: &str) -> impl Iterator<Item = &StateInstance<'a>> {
+        let addresses = self.addresses();
+        let keyed = addresses.keyed.get(resource_address).into_iter().flatten();
+        addresses.instances.get(resource_address).into_iter().chain(keyed).map(|&at| &self.instances[at])
+    }
+
+    fn addresses(&self) -> &Addresses {
+        self.by_address.get_or_init(|| {
+            let mut addresses = Addresses::default();
+            for (at, instance) in self.instances.iter().enumerate().filter(|(_, instance)| !instance.is_deposed) {
+                addresses.instances.insert(instance.address.clone(), at);
+                if instance.key.is_some() {
+                    addresses.keyed.entry(instance.resource_address().to_owned()).or_default().push(at);
+                }
+            }
+            addresses
+        })
+    }
+}
+
+impl StateInstance<'_> {
+    /// The address without the instance's own key.
+    pub fn resource_address(&self) -> &str {
+        &self.address[..self.resource_address_length]
+    }
+
+    /// One attribute, in plain text even when it is secret: see [`Self::sensitivity`]. None when
+    /// the state does not have it.
+    pub fn attribute(&self, name: &str) -> Option<Value> {
+        self.json().object().members().find(|(own, _)| *own == name)?.1.decode()
+    }
+
+    /// All attributes as one object, in plain text; null when they are nested past the limit.
+    pub fn attributes(&self) -> Value {
+        self.json().decode().unwrap_or_default()
+    }
+
+    /// Which attributes are secret. What is marked in `tags` counts in `tags_all` too.
+    pub fn sensitivity(&self) -> Sensitivity {
+        Sensitivity::of(self.marks)
+    }
+
+    fn json(&self) -> Json<'_> {
+        Json::from(&*self.attributes)
+    }
+}
