@@ -1,5 +1,7 @@
 //! What Terraform manages: roots and their states.
 
+use std::path::PathBuf;
+
 use super::code::Code;
 use super::{GroupRule, Resource, Route};
 
@@ -11,10 +13,14 @@ pub const SENSITIVE: &str = "(sensitive value)";
 pub struct Root {
     /// The folder, or the state's own path or URL; with the workspace where there are several.
     pub name: String,
+    /// Where its code is, unless Terragrunt puts that together.
+    pub folder: Option<PathBuf>,
     pub code: Option<Code>,
     pub state: Option<State>,
     /// Why a state that may exist was not read: a remote backend, a denied call, broken code.
     pub unread_state: Option<String>,
+    /// Reading it was tried and failed, which is a gap in coverage.
+    pub has_failed_read: bool,
 }
 
 /// The parts of a state that bear on ownership. It holds no other attribute, and so no secret.

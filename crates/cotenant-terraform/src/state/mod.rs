@@ -22,6 +22,7 @@ pub use self::address::InstanceKey;
 use self::json::Json;
 pub use self::json::JsonFault;
 pub use self::sensitivity::Sensitivity;
+use crate::code::{Recorded, RecordedValue};
 
 /// A parsed state, whose attributes are decoded only on request. It holds secrets, and so has no
 /// `Debug`.
@@ -113,18 +114,18 @@ impl<'a> StateFile<'a> {
 
     /// The live instance at an address such as `module.vpc.aws_subnet.private[0]` or `data.aws_vpc.main`.
     pub fn instance(&self, address: &str) -> Option<&StateInstance<'a>> {
-        self.addresses().instances.get(address).map(|&at| &self.instances[at])
+        self.index().instances.get(address).map(|&at| &self.instances[at])
     }
 
     /// Every live instance of the resource at an address without its last key, such as
     /// `module.vpc.aws_subnet.private`.
     pub fn instances_of(&self, resource_address: &str) -> impl Iterator<Item = &StateInstance<'a>> {
-        let addresses = self.addresses();
+        let addresses = self.index();
         let keyed = addresses.keyed.get(resource_address).into_iter().flatten();
         addresses.instances.get(resource_address).into_iter().chain(keyed).map(|&at| &self.instances[at])
     }
 
-    fn addresses(&self) -> &Addresses {
+    fn index(&self) -> &Addresses {
         self.by_address.get_or_init(|| {
             let mut addresses = Addresses::default();
             for (at, instance) in self.instances.iter().enumerate().filter(|(_, instance)| !instance.is_deposed) {
@@ -135,6 +136,22 @@ impl<'a> StateFile<'a> {
             }
             addresses
         })
+    }
+}
+
+impl Recorded for StateFile<'_> {
+    fn attribute(&self, address: &str, name: &str) -> Option<RecordedValue> {
+        let instance = self.instance(address)?;
+        let json = instance.attribute(name)?;
+        Some(RecordedValue { json, is_sensitive: instance.sensitivity().touches(&[name]) })
+    }
+
+    fn addresses(&self) -> Vec<&str> {
+        self.instances
+            .iter()
+            .filter(|instance| !instance.is_deposed)
+            .map(|instance| instance.address.as_str())
+            .collect()
     }
 }
 
