@@ -1,1 +1,33 @@
+use cotenant_core::estate::{Instance, InstanceVolume, Kind, Volume};
+use cotenant_lab::{World, sandbox};
 
+fn leftovers() -> World {
+    let mut world = World::new();
+    world.group("sg-1").owned("gone").group("sg-2").owned("gone").add("vol-1", Volume::default()).owned("gone");
+    world
+}
+
+#[test]
+fn leftovers_are_one_paragraph_and_data_is_another() {
+    insta::assert_snapshot!(sandbox!().with(&leftovers()).run(&["check"]), @"");
+}
+
+#[test]
+fn nothing_is_an_orphan_on_a_partial_view() {
+    assert!(sandbox!().with(leftovers().deny(Kind::EksCluster)).findings("orphan").is_empty());
+}
+
+#[test]
+fn a_cluster_with_a_stopped_node_has_no_orphans() {
+    let volumes = vec![InstanceVolume { id: "vol-1".into(), ..Default::default() }];
+    let mut world = leftovers();
+    world.add("i-1", Instance { state: "stopped".into(), volumes, ..Default::default() }).owned("gone");
+    assert!(sandbox!().with(&world).findings("orphan").is_empty());
+}
+
+#[test]
+fn fail_on_moves_the_line() {
+    let sandbox = sandbox!();
+    sandbox.with(&leftovers()).run(&["check"]).exits(0);
+    sandbox.run(&["check", "--fail-on", "warning"]).exits(1);
+}

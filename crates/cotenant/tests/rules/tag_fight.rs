@@ -1,1 +1,71 @@
+use cotenant_lab::{Sandbox, World, sandbox};
 
+/// A VPC that Terraform made with a name, after others have changed its tags.
+fn tagged_from_outside(code: Option<&str>, tags: &[(&str, &str)]) -> Sandbox {
+    let mut world = World::new();
+    world.tag("Name", "main");
+    let state = world.state("net", &[("aws_vpc.main", "vpc-1")]);
+    tags.iter().for_each(|(key, value)| drop(world.tag(key, value)));
+    let sandbox = sandbox!();
+    sandbox.with(&world).write("net/terraform.tfstate", state);
+    if let Some(code) = code {
+        sandbox.write("net/main.tf", code);
+    }
+    sandbox
+}
+
+fn fights(sandbox: &Sandbox) -> Vec<String> {
+    sandbox
+        .findings("tag-fight")
+        .iter()
+        .map(|finding| format!("{} {}", finding["severity"], finding["tag"]).replace('"', ""))
+        .collect()
+}
+
+fn vpc(body: &str) -> String {
+    format!("resource \"aws_vpc\" \"main\" {{\n  tags = {{ Name = \"main\" }}\n{body}}}\n")
+}
+
+#[test]
+fn a_foreign_tag_and_a_foreign_value_are_fights() {
+    let sandbox = tagged_from_outside(Some(&vpc("")), &[("Owner", "web"), ("Name", "theirs"), ("aws:reserved", "x")]);
+    let mut found = fights(&sandbox);
+    found.sort();
+    assert_eq!(found, ["warning Name", "warning Owner"]);
+}
+
+#[test]
+fn it_is_silent_only_where_the_code_really_protects_the_tag() {
+    let provider = |ignore: &str| format!("provider \"aws\" {{\n  ignore_tags {{\n    {ignore}\n  }}\n}}\n{}", vpc(""));
+    let lifecycle = |entry: &str| vpc(&format!("  lifecycle {{\n    ignore_changes = [{entry}]\n  }}\n"));
+    let cases = [
+        (provider("keys = [\"Owner\"]"), true),
+        (provider("key_prefixes = [\"Own\"]"), true),
+        (lifecycle("tags[\"Owner\"]"), true),
+        (lifecycle("tags"), true),
+        (provider("keys = [\"Own\"]"), false),
+        (provider("keys = [\"owner\"]"), false),
+        (lifecycle("tags.Owner"), false),
+    ];
+    for (code, is_protected) in cases {
+        assert_eq!(fights(&tagged_from_outside(Some(&code), &[("Owner", "web")])).is_empty(), is_protected, "{code}");
+    }
+}
+
+#[test]
+fn an_edit_to_the_code_is_no_fight() {
+    assert!(fights(&tagged_from_outside(Some(&vpc("").replace("= \"main\" }", "= \"renamed\" }")), &[])).is_empty());
+}
+
+#[test]
+fn without_the_code_it_is_a_note() {
+    assert_eq!(fights(&tagged_from_outside(None, &[("Owner", "web")])), ["note Owner"]);
+}
+
+#[test]
+fn it_is_an_error_when_a_reader_needs_the_tag() {
+    let sandbox = tagged_from_outside(Some(&vpc("")), &[("Monitor", "yes"), ("Owner", "web")]);
+    sandbox.write("cotenant.toml", "[[readers]]\nname = 'monitoring'\nkeys = ['Monitor']");
+    assert_eq!(fights(&sandbox), ["error Monitor", "warning Owner"]);
+    sandbox.run(&["check"]).exits(1).says("monitoring").says("No known reader needs it");
+}
