@@ -58,6 +58,10 @@ impl Failure {
         self
     }
 
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
     pub fn print(&self) {
         let mut page = Page::for_stderr();
         page.labelled(0, (Tone::Error, "error:"), &self.message);

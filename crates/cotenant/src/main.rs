@@ -1,5 +1,6 @@
 //! The `cotenant` command: arguments, input discovery, configuration and rendering.
 
+mod baseline;
 mod cli;
 mod commands;
 mod config;

@@ -94,6 +94,9 @@ pub(super) fn each_tie(resource: &Resource, tie: &mut dyn FnMut(Tie, Kind, &str)
             all(Needs, LaunchTemplate, &group.launch_templates);
             all(Needs, TargetGroup, &group.target_groups);
             all(Needs, ClassicLoadBalancer, &group.classic_load_balancers);
+            all(Needs, SecurityGroup, &group.groups);
+            all(Needs, KeyPair, group.key_pair.as_slice());
+            all(Needs, InstanceProfile, group.instance_profile.as_slice());
             all(HasPart, Instance, &group.instances);
         }
         Detail::ClassicLoadBalancer(balancer) => {

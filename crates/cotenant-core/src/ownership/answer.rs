@@ -90,7 +90,7 @@ impl Picture {
             let account = scope.account.as_deref().filter(|_| !resource.other_views.is_empty());
             tags.iter().map(move |(key, value)| WhoTag {
                 key,
-                value,
+                value: self.shown_value(handle, key, value),
                 account,
                 managers: self.tag_managers(handle, scope, key),
             })
@@ -100,7 +100,7 @@ impl Picture {
         WhoResource {
             id: &resource.id,
             kind: resource.kind(),
-            name: resource.name(),
+            name: self.shown_name(handle),
             scope: &resource.scope,
             vpc: self.estate.vpc_of(handle),
             part_of: self.estate.parent(handle).map(|parent| self.estate[parent].id.as_str()),

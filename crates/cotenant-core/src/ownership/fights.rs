@@ -2,7 +2,7 @@
 
 use super::Picture;
 use crate::estate::code::TagStance;
-use crate::estate::state::Managed;
+use crate::estate::state::{Managed, SENSITIVE};
 use crate::estate::tags::is_reserved;
 use crate::estate::{Handle, Management};
 use crate::finding::Location;
@@ -47,7 +47,7 @@ impl Picture {
                         TagStance::Removes { location } => Threat::Removes(location),
                         // Where AWS agrees with the state, it is the code that was edited.
                         TagStance::Declares { value: Some(declared), location, is_ignored: false }
-                            if declared != value && in_state != Some(value) =>
+                            if declared != value && ![Some(value), Some(SENSITIVE)].contains(&in_state) =>
                         {
                             Threat::Overwrites { declared, location }
                         }

@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::Picture;
 use super::writers::{Writer, writer_of};
 use crate::estate::code::{RuleStance, TagStance};
-use crate::estate::state::Managed;
+use crate::estate::state::{Managed, SENSITIVE};
 use crate::estate::tags::is_reserved;
 use crate::estate::{Detail, Estate, GroupRule, Handle, HeldTag, Lists, Management, Scope};
 
@@ -82,6 +82,23 @@ impl Picture {
         let resource = &self.estate[handle];
         let installer_of = |name: &str| self[self.cluster_meant(name, scope, self.estate.vpc_of(handle))?].installer;
         writer_of(resource.kind(), resource.tags_seen_from(scope)?, key, installer_of)
+    }
+
+    /// A tag's value as it may be printed. AWS lists in plain text what a state marks as sensitive.
+    pub fn shown_value<'a>(&self, resource: Handle, key: &str, value: &'a str) -> &'a str {
+        let is_sensitive = self.estate.state_entries(resource).any(|found| match &found.entry.manages {
+            Managed::Resource(recorded) | Managed::Adopted(recorded) => recorded.tags.get(key) == Some(SENSITIVE),
+            Managed::Tag { key: own, value, .. } => own == key && value == SENSITIVE,
+            _ => false,
+        });
+        if is_sensitive { SENSITIVE } else { value }
+    }
+
+    /// The name that people know a resource by, as it may be printed.
+    pub fn shown_name(&self, resource: Handle) -> Option<&str> {
+        let name = self.estate[resource].name()?;
+        let is_tag = self.estate[resource].tags.get("Name") == Some(name);
+        Some(if is_tag { self.shown_value(resource, "Name", name) } else { name })
     }
 
     /// The ledger's holds on the resource's tags.

@@ -1,5 +1,6 @@
 //! The tags that name a cluster. Selector and discovery tags are no marks.
 
+use crate::estate::state::SENSITIVE;
 use crate::estate::tags::{LEGACY_KEY, OWNED, cluster_of_key};
 use crate::estate::{Installer, Kind, Tags};
 
@@ -54,7 +55,7 @@ pub fn marks(kind: Kind, tags: &Tags) -> impl Iterator<Item = Mark<'_>> {
             let builds_networks = matches!(installer, Some(Installer::Eksctl | Installer::Openshift));
             (value, builds_networks || !kind.is_network(), installer)
         };
-        (!cluster.is_empty()).then_some(Mark { cluster, key, value, claims, installer })
+        (!cluster.is_empty() && cluster != SENSITIVE).then_some(Mark { cluster, key, value, claims, installer })
     })
 }
 

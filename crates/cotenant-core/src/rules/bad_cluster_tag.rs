@@ -1,12 +1,17 @@
 use super::Rule;
+use crate::estate::state::SENSITIVE;
 use crate::estate::tags::{CLUSTER_KEY_PREFIX, OWNED, SHARED, UNMANAGED, cluster_key};
 use crate::finding::{Finding, Severity};
 use crate::ownership::Picture;
 
 pub(super) fn check(picture: &Picture, findings: &mut Vec<Finding>) {
-    for (_, resource) in picture.estate.resources() {
+    for (handle, resource) in picture.estate.resources() {
         let tags = resource.views().flat_map(|(_, tags)| tags.iter());
-        findings.extend(tags.filter_map(|(key, value)| Some(judge(key, value)?.on(resource).tag(key))));
+        findings.extend(tags.filter_map(|(key, value)| {
+            // A value that may not be shown is not judged.
+            let finding = judge(key, value).filter(|_| picture.shown_value(handle, key, value) != SENSITIVE)?;
+            Some(finding.on(resource).tag(key))
+        }));
     }
 }
 

@@ -1,3 +1,5 @@
+use std::path::PathBuf;
+
 use clap::ValueEnum;
 use cotenant_core::estate::Coverage;
 use cotenant_core::finding::{Finding, Severity};
@@ -6,10 +8,11 @@ use cotenant_core::words::{count, list};
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use crate::baseline::{self, BaselineUse};
 use crate::cli::{Format, Global};
-use crate::failure::{Exit, Result};
+use crate::failure::{Exit, Failure, Result};
 use crate::inputs::{self, InputArgs, Wants};
-use crate::output::{self, Page, Tone};
+use crate::output::{self, Page, Review, Tone};
 
 /// Find what is wrong, or about to be
 #[derive(Debug, clap::Args)]
@@ -24,6 +27,15 @@ pub struct Args {
     /// The least severity that makes the exit code 1
     #[arg(long, value_enum, default_value_t, value_name = "SEVERITY")]
     fail_on: FailOn,
+    /// Leave out the findings that this file accepts
+    #[arg(long, value_name = "FILE")]
+    baseline: Option<PathBuf>,
+    /// Accept all of today's findings, in this file
+    #[arg(long, value_name = "FILE", conflicts_with = "baseline")]
+    write_baseline: Option<PathBuf>,
+    /// Ignore the baseline that cotenant.toml names
+    #[arg(long, conflicts_with_all = ["baseline", "write_baseline"])]
+    no_baseline: bool,
     #[command(flatten)]
     inputs: InputArgs,
 }
@@ -51,21 +63,55 @@ impl FailOn {
 
 #[derive(Serialize, JsonSchema)]
 pub struct CheckAnswer<'a> {
-    pub findings: Vec<Finding>,
-    pub coverage: &'a Coverage,
+    findings: Vec<Finding>,
+    /// How many findings were left out because an exception covers them.
+    excepted: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    baseline: Option<BaselineUse>,
+    coverage: &'a Coverage,
+    /// What is wrong with the Terraform roots that could not be checked.
+    errors: Vec<&'a str>,
 }
 
 pub fn run(args: Args, global: &Global) -> Result<Exit> {
     let loaded = inputs::load(&args.inputs, global, &Wants { tolerates_broken_code: true, ..Wants::default() })?;
     let picture = inputs::picture_of(loaded.facts);
-    let answer = CheckAnswer { findings: rules::check(picture), coverage: &picture.estate.coverage };
+    let mut findings = rules::check(picture);
+    let excepted = 0;
+    loaded.broken.iter().for_each(Failure::print);
 
-    for failure in &loaded.broken {
-        failure.print();
+    if let Some(path) = &args.write_baseline {
+        if !loaded.broken.is_empty() || picture.estate.coverage.failures().next().is_some() {
+            return Err(Failure::new("no baseline was written, because not everything could be read")
+                .hint("`cotenant check` shows what is missing"));
+        }
+        baseline::write(path, &findings)?;
     }
+    let configured =
+        loaded.config.baseline.as_deref().filter(|_| !args.no_baseline).map(|path| loaded.config.locate(path).into());
+    let baseline = args.write_baseline.or(args.baseline).or(configured);
+    let baseline = baseline.map(|path| baseline::apply(&path, &mut findings)).transpose()?;
+
+    let answer = CheckAnswer {
+        findings,
+        excepted,
+        baseline,
+        coverage: &picture.estate.coverage,
+        errors: loaded.broken.iter().map(Failure::message).collect(),
+    };
     match global.format {
+        Format::Text => text(&answer, global.verbose).print()?,
         Format::Json => output::print_answer(&answer)?,
-        _ => text(&answer, loaded.broken.len(), global.verbose).print()?,
+        format => Review {
+            command: "check",
+            summary: summary(&answer),
+            findings: &answer.findings,
+            changes: Vec::new(),
+            coverage: answer.coverage,
+            broken: &loaded.broken,
+            anchor: loaded.anchor.as_deref(),
+        }
+        .print(format)?,
     }
     if !loaded.broken.is_empty() {
         return Ok(Exit::CouldNotRun);
@@ -73,26 +119,37 @@ pub fn run(args: Args, global: &Global) -> Result<Exit> {
     Ok(args.fail_on.exit(&answer.findings).max(output::exit_for_gaps(answer.coverage)))
 }
 
-fn text(answer: &CheckAnswer, broken_roots: usize, in_full: bool) -> Page {
+fn text(answer: &CheckAnswer, in_full: bool) -> Page {
     let mut page = Page::for_stdout();
     output::add_findings(&mut page, &answer.findings, in_full);
     output::add_coverage(&mut page, answer.coverage);
-
-    let counts = [Severity::Error, Severity::Warning, Severity::Note].into_iter().filter_map(|severity| {
-        let number = answer.findings.iter().filter(|finding| finding.severity == severity).count();
-        (number > 0).then(|| count(number, severity.name()))
-    });
-    let mut summary = match answer.findings.is_empty() {
-        true if answer.coverage.gaps.is_empty() && broken_roots == 0 => "No findings.".to_owned(),
-        true => "No findings in what could be read.".to_owned(),
-        false => format!("Found {}.", list(counts)),
-    };
-    if broken_roots > 0 {
-        summary += &format!(" {} in the code kept part of it from being checked.", count(broken_roots, "error"));
-    }
-    page.paragraph(0, Tone::Strong, &summary);
+    page.paragraph(0, Tone::Strong, &summary(answer));
     if let Some(first) = answer.findings.first() {
         page.paragraph(0, Tone::Faint, &format!("For more on a rule, run `cotenant explain {}`.", first.rule.name()));
     }
     page
+}
+
+fn summary(answer: &CheckAnswer) -> String {
+    let counts = [Severity::Error, Severity::Warning, Severity::Note].into_iter().filter_map(|severity| {
+        let number = answer.findings.iter().filter(|finding| finding.severity == severity).count();
+        (number > 0).then(|| count(number, severity.name()))
+    });
+    let mut sentences = vec![match answer.findings.is_empty() {
+        true if answer.coverage.gaps.is_empty() && answer.errors.is_empty() => "No findings.".to_owned(),
+        true => "No findings in what could be read.".to_owned(),
+        false => format!("Found {}.", list(counts)),
+    }];
+    let mut mention =
+        |number, words: fn(String) -> String| sentences.extend((number > 0).then(|| words(count(number, "finding"))));
+    mention(answer.excepted, |findings| format!("Exceptions cover {findings}."));
+    if let Some(baseline) = answer.baseline {
+        mention(baseline.accepted, |findings| format!("The baseline accepts {findings}."));
+        mention(baseline.unmatched, |findings| format!("{findings} in the baseline did not turn up."));
+    }
+    if !answer.errors.is_empty() {
+        sentences
+            .push(format!("{} in the code kept part of it from being checked.", count(answer.errors.len(), "error")));
+    }
+    sentences.join(" ")
 }

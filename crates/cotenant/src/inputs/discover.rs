@@ -46,6 +46,11 @@ impl Found {
             && terraform.terragrunt_folders.is_empty()
     }
 
+    pub fn first_file(&self) -> Option<&Path> {
+        let documents = [&self.snapshots, &self.listings, &self.terraform.states, &self.kubernetes, &self.plans];
+        documents.into_iter().flatten().find_map(|document| document.path.as_deref())
+    }
+
     /// A document of no known kind is an error when someone named it, and is skipped otherwise.
     fn add(&mut self, document: Document, content: Content, was_named: bool) -> Result<()> {
         match content {

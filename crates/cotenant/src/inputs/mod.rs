@@ -62,6 +62,8 @@ pub struct Loaded {
     pub binary_plans: Vec<PathBuf>,
     /// Roots that could not be read. The command prints these and exits 2.
     pub broken: Vec<Failure>,
+    /// A local file among the inputs, for formats that must tie each finding to one.
+    pub anchor: Option<String>,
 }
 
 /// Reads every input.
@@ -75,6 +77,7 @@ pub fn load(args: &InputArgs, global: &Global, wants: &Wants) -> Result<Loaded> 
             .hint("name a file or a folder, or add `--live` to read the AWS account"));
     }
 
+    let anchor = config.path().or(found.first_file()).map(|path| path.to_string_lossy().into_owned());
     let mut facts = Facts { settings: config.settings(), ..Facts::default() };
     kubernetes::read(&context, std::mem::take(&mut found.kubernetes), &mut facts)?;
     let (roots, inventories) = rayon::join(
@@ -88,7 +91,7 @@ pub fn load(args: &InputArgs, global: &Global, wants: &Wants) -> Result<Loaded> 
     facts.roots = roots;
     facts.inventories = inventories?;
     facts.held_tags = ledger::held_tags(&context)?;
-    Ok(Loaded { facts, config, plans: found.plans, binary_plans: found.binary_plans, broken })
+    Ok(Loaded { facts, config, plans: found.plans, binary_plans: found.binary_plans, broken, anchor })
 }
 
 /// The picture that the inputs give, for a command that needs nothing else of them.

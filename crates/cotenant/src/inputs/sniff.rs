@@ -23,6 +23,9 @@ pub fn sniff(text: &str) -> Content {
     if !text.trim_start().starts_with('{') {
         return if super::kubernetes::is_known_yaml(text) { Content::Kubernetes } else { Content::Unknown };
     }
+    if super::aws::is_listing(text) {
+        return Content::AwsListing;
+    }
     let mut keys = Vec::new();
     // The walk ends in an error at the first telling key, or where the document is broken.
     let _ = serde_json::Deserializer::from_str(text).deserialize_map(TopKeys(&mut keys));
@@ -47,8 +50,6 @@ fn decisive(keys: &[String]) -> Option<Content> {
         "lineage" | "encrypted_data" => Some(Content::State),
         "values" if has("format_version") => Some(Content::State),
         "modules" if has("serial") => Some(Content::State),
-        // cotenant's own answers have a `clusters` key too, as `eks list-clusters` has.
-        _ if !has("format_version") && super::aws::is_listing_key(last) => Some(Content::AwsListing),
         _ => None,
     }
 }

@@ -39,16 +39,23 @@ pub fn add_coverage(page: &mut Page, coverage: &Coverage) {
     for (reason, roots) in unread_by_reason {
         page.labelled(0, (Tone::Faint, "Not read:"), &format!("the state of {}: {reason}", list(roots)));
     }
-    add_gaps(page, coverage);
+    for (_, gap) in describe_gaps(coverage) {
+        page.labelled(0, (Tone::Warning, "Gap:"), &gap);
+    }
+    if !coverage.gaps.is_empty() {
+        page.paragraph(5, Tone::Faint, "On a partial view, no cluster counts as absent and nothing as an orphan.");
+    }
 }
 
-fn add_gaps(page: &mut Page, coverage: &Coverage) {
+/// Gaps with one cause are one line. Each comes with whether a call failed.
+pub(super) fn describe_gaps(coverage: &Coverage) -> Vec<(bool, String)> {
     let mut alike: BTreeMap<(&Scope, GapCause, &str), Vec<&str>> = BTreeMap::new();
     for gap in &coverage.gaps {
         alike.entry((&gap.scope, gap.cause, &gap.detail)).or_default().push(&gap.subject);
     }
+    let mut lines = Vec::new();
     for ((scope, cause, detail), subjects) in alike {
-        let cause = match cause {
+        let why = match cause {
             GapCause::Denied => "denied",
             GapCause::Throttled => "throttled",
             GapCause::Failed => "failed",
@@ -56,11 +63,9 @@ fn add_gaps(page: &mut Page, coverage: &Coverage) {
         };
         let place = if scope.is_unknown() { String::new() } else { format!(" in {scope}") };
         let detail = if detail.is_empty() { String::new() } else { format!(" ({detail})") };
-        page.labelled(0, (Tone::Warning, "Gap:"), &format!("{}{place}: {cause}{detail}", list(subjects)));
+        lines.push((cause != GapCause::NotGiven, format!("{}{place}: {why}{detail}", list(subjects))));
     }
-    if !coverage.gaps.is_empty() {
-        page.paragraph(5, Tone::Faint, "On a partial view, no cluster counts as absent and nothing as an orphan.");
-    }
+    lines
 }
 
 fn age(taken_at: Timestamp) -> String {

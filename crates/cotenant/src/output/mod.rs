@@ -4,6 +4,7 @@ mod coverage;
 mod excerpt;
 mod findings;
 mod page;
+mod review;
 
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
@@ -17,6 +18,7 @@ pub use self::coverage::{add_coverage, exit_for_gaps};
 pub use self::excerpt::Sources;
 pub use self::findings::add_findings;
 pub use self::page::{Page, Tone, inert};
+pub use self::review::{Review, ReviewedChange};
 use crate::cli::Global;
 use crate::failure::{Failure, Result};
 

@@ -16,12 +16,48 @@ fn two_tenants() -> Sandbox {
 
 #[test]
 fn who_draws_a_tree_for_each_vpc() {
-    insta::assert_snapshot!(two_tenants().run(&["who"]), @"");
+    insta::assert_snapshot!(two_tenants().run(&["who"]), @r"
+    exit 0
+    VPC vpc-1 (main) in 123456789012 us-east-1  Terraform (net.tfstate), used by blue, green and 1 absent cluster
+    ├─ subnet subnet-1                          Terraform (net.tfstate), used by green and 1 absent cluster
+    ├─ subnet subnet-2                          cluster blue
+    ├─ instance i-0                             cluster blue
+    ├─ instance i-1                             cluster blue
+    ├─ instance i-2                             cluster blue
+    ├─ instance i-3                             cluster blue
+    ├─ instance i-4                             cluster blue
+    ├─ instance i-5                             cluster blue
+    ├─ … and 3 more instances                   cluster blue
+    └─ instance i-green                         cluster green
+
+    Clusters
+      blue: running, kops, in vpc-1
+        9 instances are its own, such as i-0
+      green: running, in vpc-1
+        the instance i-green is its own
+      1 absent cluster, known only from tags: gone
+
+    Read: 123456789012 us-east-1 (snapshot, 0 minutes old) and 1 Terraform state
+    ");
 }
 
 #[test]
 fn who_shows_one_resource_in_full() {
-    insta::assert_snapshot!(two_tenants().run(&["who", "--id", "subnet-2"]), @"");
+    insta::assert_snapshot!(two_tenants().run(&["who", "--id", "subnet-2"]), @r"
+    exit 0
+    subnet subnet-2
+      In: vpc-1, 123456789012 us-east-1
+      Owner: cluster blue
+      Evidence: tagged `kubernetes.io/cluster/blue=owned`; tagged `KubernetesCluster=blue`
+      Used by: blue (running)
+      Tags:
+        KubernetesCluster = blue
+          written by kops (blue)
+        kubernetes.io/cluster/blue = owned
+          written by kops (blue)
+
+    Read: 123456789012 us-east-1 (snapshot, 0 minutes old) and 1 Terraform state
+    ");
 }
 
 #[test]

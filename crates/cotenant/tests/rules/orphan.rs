@@ -9,7 +9,24 @@ fn leftovers() -> World {
 
 #[test]
 fn leftovers_are_one_paragraph_and_data_is_another() {
-    insta::assert_snapshot!(sandbox!().with(&leftovers()).run(&["check"]), @"");
+    insta::assert_snapshot!(sandbox!().with(&leftovers()).run(&["check"]), @r"
+    exit 0
+    warning[orphan]: The cluster gone no longer exists, but left resources behind. They may be billed,
+      and they hold the network that they are in.
+      on: sg-1
+          sg-2
+      help: `cotenant teardown gone` plans their removal. If gone is another name of a running cluster,
+            list it under that cluster's `aliases` in cotenant.toml
+
+    warning[orphan]: The cluster gone no longer exists, but its data does, and is still billed.
+      on: vol-1
+      help: if nobody needs the data, `cotenant teardown gone` deletes what you name with
+            `--delete-data ID`
+
+    Read: 123456789012 us-east-1 (snapshot, 0 minutes old)
+    Found 3 warnings.
+    For more on a rule, run `cotenant explain orphan`.
+    ");
 }
 
 #[test]

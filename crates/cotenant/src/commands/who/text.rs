@@ -102,7 +102,7 @@ impl Tree<'_> {
 
     fn row(&self, branch: String, handle: Handle) -> Row {
         let (picture, resource) = (self.picture, &self.picture.estate[handle]);
-        let what = match (&resource.detail, resource.name()) {
+        let what = match (&resource.detail, picture.shown_name(handle)) {
             // The ARN is too long for a row, and `--id` takes the name too.
             (Detail::LoadBalancer(_) | Detail::TargetGroup(_), Some(name)) if !self.in_full => name.to_owned(),
             (_, Some(name)) if name != resource.id => format!("{} ({name})", resource.id),

@@ -1,0 +1,38 @@
+//! The JSON Schema of every answer and of every file that people keep.
+
+use cotenant_core::changes::ChangeSet;
+use cotenant_core::ownership::WhoAnswer;
+use schemars::generate::SchemaSettings;
+use schemars::{JsonSchema, Schema};
+
+use crate::baseline::Baseline;
+use crate::commands::{check, explain, init};
+use crate::config::Config;
+use crate::output::Versioned;
+
+type MakeSchema = fn() -> Schema;
+
+pub(super) const SCHEMAS: &[(&str, MakeSchema)] = &[
+    ("check", answer::<check::CheckAnswer>),
+    ("who", answer::<WhoAnswer>),
+    ("explain", answer::<explain::ExplainAnswer>),
+    ("init", answer::<init::InitAnswer>),
+    ("change-set", written::<ChangeSet>),
+    ("baseline", written::<Baseline>),
+    ("config", read::<Config>),
+];
+
+fn answer<T: JsonSchema>() -> Schema {
+    let mut schema = written::<Versioned<T>>();
+    schema.insert("title".into(), T::schema_name().into());
+    schema.remove("description");
+    schema
+}
+
+fn written<T: JsonSchema>() -> Schema {
+    SchemaSettings::draft2020_12().for_serialize().into_generator().into_root_schema_for::<T>()
+}
+
+fn read<T: JsonSchema>() -> Schema {
+    SchemaSettings::draft2020_12().for_deserialize().into_generator().into_root_schema_for::<T>()
+}

@@ -1,0 +1,124 @@
+//! A pull request comment.
+
+use cotenant_core::finding::{Finding, Severity};
+use cotenant_core::words::count;
+
+use super::{Review, ReviewedChange};
+use crate::output::findings::{groups, subjects, title};
+use crate::output::inert;
+
+/// GitHub's limit is in characters; counting bytes stays below it.
+const LONGEST_COMMENT: usize = 65_536;
+const ROOM_FOR_ENDING: usize = 300;
+const MOST_ITEMS: usize = 100;
+const LONGEST_TEXT: usize = 1_500;
+
+pub(super) fn comment(review: &Review) -> String {
+    // The first line lets a job find its earlier comment and replace it.
+    let mut comment =
+        format!("<!-- cotenant {0} -->\n### cotenant {0}\n\n{1}\n\n", review.command, prose(&review.summary));
+    let blind_spots = review.blind_spots().into_iter().map(|(_, text)| format!("> {}\n\n", prose(&text)));
+    let (urgent, further): (Vec<_>, Vec<_>) =
+        groups(review.findings).into_iter().partition(|group| group[0].severity == Severity::Error);
+    let blocks = (blind_spots.chain(urgent.iter().map(|group| finding(group))))
+        .chain(changes(&review.changes))
+        .chain(further.iter().map(|group| finding(group)));
+    let mut left_out = 0;
+    for block in blocks {
+        if left_out == 0 && comment.len() + block.len() + ROOM_FOR_ENDING <= LONGEST_COMMENT {
+            comment += &block;
+        } else {
+            left_out += 1;
+        }
+    }
+    if left_out > 0 {
+        let sections = count(left_out, "more section");
+        comment +=
+            &format!("**{sections} did not fit in a comment.** `cotenant {}` prints everything.\n", review.command);
+    }
+    comment
+}
+
+fn finding(group: &[&Finding]) -> String {
+    let (first, subjects) = (group[0], subjects(group));
+    let summary =
+        format!("<b>{}</b> <code>{}</code>: {}", first.severity.name(), first.rule.name(), prose(title(group)));
+    let mut body = String::new();
+    if let Some(at) = &first.location {
+        body += &format!("At {}\n\n", literal(&format!("{}:{}", at.file, at.line)));
+    }
+    body += &items(subjects.iter().map(|subject| literal(subject)));
+    if let Some(help) = &first.help {
+        body += &format!("**Help:** {}\n\n", prose(help));
+    }
+    fold(false, &summary, &body)
+}
+
+/// A section for each verdict, those that count first.
+fn changes(all: &[ReviewedChange]) -> Vec<String> {
+    let mut verdicts: Vec<_> =
+        all.iter().map(|change| (!change.counts_as_change, change.verdict != "real", change.verdict)).collect();
+    verdicts.sort_unstable();
+    verdicts.dedup();
+    let section = |(is_folded, _, verdict): (bool, bool, &str)| {
+        let own: Vec<&ReviewedChange> = all.iter().filter(|change| change.verdict == verdict).collect();
+        let line = |change: &&ReviewedChange| {
+            format!("{} {}: {}", prose(&change.action), literal(change.address), prose(change.reason))
+        };
+        fold(!is_folded, &format!("<b>{verdict}</b>: {}", count(own.len(), "change")), &items(own.iter().map(line)))
+    };
+    verdicts.into_iter().map(section).collect()
+}
+
+fn fold(is_open: bool, summary: &str, body: &str) -> String {
+    format!("<details{}><summary>{summary}</summary>\n\n{body}</details>\n\n", if is_open { " open" } else { "" })
+}
+
+/// A list that leaves room for the other sections, and says how much it leaves out.
+fn items(mut lines: impl ExactSizeIterator<Item = String>) -> String {
+    let mut list = String::new();
+    for _ in 0..MOST_ITEMS {
+        let Some(line) = (list.len() < LONGEST_COMMENT / 4).then(|| lines.next()).flatten() else { break };
+        list += &format!("- {line}\n");
+    }
+    if lines.len() > 0 {
+        list += &format!("- and {} more\n", lines.len());
+    }
+    list + "\n"
+}
+
+/// A message, with what it has in backticks set as code.
+fn prose(text: &str) -> String {
+    let text = shortened(text);
+    text.split('`').enumerate().map(|(at, part)| if at % 2 == 1 { literal(part) } else { escape(part) }).collect()
+}
+
+fn literal(text: &str) -> String {
+    format!("<code>{}</code>", escape(&shortened(text)))
+}
+
+fn shortened(text: &str) -> String {
+    let end = text.floor_char_boundary(LONGEST_TEXT);
+    format!("{}{}", &text[..end], if end < text.len() { "…" } else { "" })
+}
+
+/// Character references are plain text both in Markdown and in the HTML of a `<summary>`.
+fn escape(text: &str) -> String {
+    // GitHub finds mentions, references and links after it has resolved those, so a word joiner breaks them up.
+    let text = inert(text)
+        .replace('@', "@\u{2060}")
+        .replace('#', "#\u{2060}")
+        .replace("://", ":\u{2060}//")
+        .replace("www.", "www\u{2060}.");
+    let mut escaped = String::with_capacity(text.len());
+    for (at, character) in text.char_indices() {
+        let is_inside_word =
+            || text[..at].ends_with(char::is_alphanumeric) && text[at + 1..].starts_with(char::is_alphanumeric);
+        if "&<>[]\\`*|~$!".contains(character) || (character == '_' && !is_inside_word()) {
+            escaped += &format!("&#{};", u32::from(character));
+        } else {
+            escaped.push(character);
+        }
+    }
+    escaped
+}
