@@ -1,1 +1,62 @@
+//! Reads kops and eksctl manifests and Kubernetes objects. It decides nothing.
 
+mod borrowed;
+mod documents;
+mod eksctl;
+mod field;
+mod kinds;
+mod kops;
+mod objects;
+mod workloads;
+
+use cotenant_core::estate::kubernetes::{ClusterObjects, Manifest};
+
+pub use documents::is_known;
+
+use crate::field::Field;
+use crate::kinds::Known;
+
+/// A file of a known kind that cannot be read.
+#[derive(Debug, thiserror::Error)]
+#[error("{file}:{line}: {problem}")]
+pub struct ReadError {
+    pub file: String,
+    pub line: u32,
+    pub problem: String,
+}
+
+/// Gathers the documents of any number of files, since a kops cluster may be spread over several.
+#[derive(Default)]
+pub struct Reader {
+    manifests: Vec<Manifest>,
+    instance_groups: Vec<kops::InstanceGroup>,
+    objects: Vec<ClusterObjects>,
+}
+
+impl Reader {
+    /// Reads YAML or JSON text. `file` names it in errors and findings.
+    pub fn read(&mut self, file: &str, text: &str) -> Result<(), ReadError> {
+        let mut objects = ClusterObjects { source: file.to_owned(), ..ClusterObjects::default() };
+        let mut has_objects = false;
+        documents::each_object(file, text, &mut |known, value, location| {
+            let object = Field::root(value);
+            match known {
+                Known::KopsCluster => self.manifests.extend(kops::cluster(&object, file)?),
+                Known::KopsInstanceGroup => self.instance_groups.push(kops::instance_group(&object, location)?),
+                Known::EksctlConfig => self.manifests.push(eksctl::config(&object, file)?),
+                _ => {
+                    has_objects = true;
+                    objects::add(&mut objects, known, &object, Some(location))?;
+                }
+            }
+            Ok(())
+        })?;
+        self.objects.extend(has_objects.then_some(objects));
+        Ok(())
+    }
+
+    pub fn finish(mut self) -> Result<(Vec<Manifest>, Vec<ClusterObjects>), ReadError> {
+        kops::fold(self.instance_groups, &mut self.manifests)?;
+        Ok((self.manifests, self.objects))
+    }
+}

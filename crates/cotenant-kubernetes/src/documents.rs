@@ -1,0 +1,251 @@
+//! Splits YAML or JSON text into objects, parsing only the documents that may be of a known kind.
+
+use std::collections::BTreeSet;
+
+use cotenant_core::finding::Location;
+use serde::Deserialize;
+use serde::de::{MapAccess, SeqAccess, Visitor};
+use serde_json::Value;
+use serde_json::value::RawValue;
+use serde_saphyr::Spanned;
+
+use crate::field::Problem;
+use crate::kinds::{self, Known};
+use crate::{ReadError, workloads};
+
+/// How deeply YAML may nest.
+const DEEPEST_NESTING: usize = 64;
+/// How many nodes aliases may add to a document, beyond one for each of its bytes.
+const MOST_ALIASED_NODES: usize = 50_000;
+/// How many bytes of text aliases may add to a document, beyond ten for each of its own.
+const MOST_ALIASED_BYTES: usize = 4 << 20;
+
+/// Whether the text holds a document of a known kind, whole or broken, and is no template.
+pub fn is_known(text: &str) -> bool {
+    let known: Vec<&str> = split(text).map(|(_, document)| document).filter(|document| looks_known(document)).collect();
+    !known.is_empty() && !known.into_iter().any(is_template)
+}
+
+type Visit<'a> = dyn FnMut(Known, &Value, Location) -> Result<(), Problem> + 'a;
+
+/// Calls `visit` with each object of a known kind, the items of lists included.
+pub(crate) fn each_object(file: &str, text: &str, visit: &mut Visit) -> Result<(), ReadError> {
+    for (first_line, document) in split(text).filter(|(_, document)| looks_known(document)) {
+        let fail =
+            |line: u32, problem| ReadError { file: file.to_owned(), line: first_line + line.max(1) - 1, problem };
+        for (line, object) in parse(document).map_err(|(line, problem)| fail(line, problem))? {
+            let (api_version, kind) = (object["apiVersion"].as_str().unwrap_or_default(), object["kind"].as_str());
+            if kind.is_none() && kinds::is_installer(api_version) {
+                return Err(fail(line, "`kind` is missing".to_owned()));
+            }
+            if let Some(known) = Known::of(api_version, kind.unwrap_or_default()) {
+                let location = Location { file: file.to_owned(), line: first_line + line - 1, span: 0..0 };
+                visit(known, &object, location).map_err(|problem| fail(line, problem))?;
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Each document with the number of its first line. YAML allows `---` at the start of a line nowhere else.
+fn split(text: &str) -> impl Iterator<Item = (u32, &str)> {
+    let mut starts = vec![(1, 0)];
+    let mut offset = 0;
+    for (line, number) in text.split_inclusive('\n').zip(1..) {
+        if line.strip_prefix("---").is_some_and(|rest| rest.chars().next().is_none_or(char::is_whitespace)) {
+            starts.push((number, offset));
+        }
+        offset += line.len();
+    }
+    let ends: Vec<usize> = starts.iter().skip(1).map(|&(_, start)| start).chain([text.len()]).collect();
+    starts.into_iter().zip(ends).map(|((line, start), end)| (line, &text[start..end]))
+}
+
+/// Judges by the text alone, so that a broken document is recognised too and a Secret is never parsed.
+fn looks_known(document: &str) -> bool {
+    let is_known = |api_version, kind: &str| match Known::of(api_version, kind.strip_suffix("List").unwrap_or(kind)) {
+        Some(Known::Workload) => workloads::mentions_controller(document),
+        known => known.is_some(),
+    };
+    let top_level = |key| document.lines().find_map(|line| value_after(line.strip_prefix(key)?));
+    match (top_level("apiVersion"), top_level("kind")) {
+        (Some(api_version), Some(kind)) if kind != "List" => is_known(api_version, kind),
+        (Some(api_version), None) if kinds::is_installer(api_version) => true,
+        (api_version, _) => {
+            // Objects that are only embedded, as in Helm values or a playbook, are not the document.
+            let mut lines =
+                document.lines().map(str::trim).filter(|line| !line.starts_with('#') && !matches!(*line, "" | "---"));
+            let openings =
+                ["{", "[", "--- {", "apiVersion", "\"apiVersion", "kind", "\"kind", "items", "- apiVersion", "- kind"];
+            let opens_an_object =
+                lines.next().is_some_and(|line| openings.iter().any(|opening| line.starts_with(opening)));
+            let values = |key: &str| -> BTreeSet<&str> {
+                document.match_indices(key).filter_map(|(at, _)| value_after(&document[at + key.len()..])).collect()
+            };
+            (api_version.is_some() || opens_an_object) && {
+                let api_versions: Vec<&str> =
+                    values("apiVersion").into_iter().filter(|own| kinds::is_known_group(own)).take(64).collect();
+                values("kind").iter().any(|kind| api_versions.iter().any(|api_version| is_known(api_version, kind)))
+            }
+        }
+    }
+}
+
+/// The word in `: word` or `": "word"`.
+fn value_after(key_end: &str) -> Option<&str> {
+    let value =
+        key_end.trim_start_matches(['"', '\'', ' ']).strip_prefix(':')?.trim_start().trim_start_matches(['"', '\'']);
+    value.split(|letter: char| !letter.is_ascii_alphanumeric() && !"./-".contains(letter)).next()
+}
+
+/// Helm, Jinja, Terraform and `envsubst` templates. Braces in a comment or an annotation make none.
+fn is_template(document: &str) -> bool {
+    let code = || document.lines().filter(|line| !line.trim_start().starts_with('#'));
+    if !code().any(has_placeholder) {
+        return false;
+    }
+    let is_helm =
+        |line: &str| line.contains("{{") && [".Values", ".Release", ".Chart"].iter().any(|word| line.contains(word));
+    let has_open_name = |(_, object): &(u32, Value)| match &object["metadata"]["name"] {
+        Value::String(name) => has_placeholder(name),
+        other => other.is_object(),
+    };
+    code().any(is_helm) || parse(document).ok().is_none_or(|objects| objects.iter().any(has_open_name))
+}
+
+pub(crate) fn has_placeholder(text: &str) -> bool {
+    ["{{", "{%", "%{", "${"].iter().any(|opening| text.contains(opening))
+}
+
+/// Objects, each with its line in the document.
+type Objects = Vec<(u32, Value)>;
+
+fn parse(document: &str) -> Result<Objects, (u32, Problem)> {
+    let after_bracket = document.trim_start().trim_start_matches(['[', ' ', '\t', '\r', '\n']).strip_prefix('{');
+    let is_json = after_bracket.is_some_and(|rest| rest.trim_start().starts_with('"'));
+    if is_json { parse_json(document) } else { parse_yaml(document) }
+}
+
+fn parse_json(document: &str) -> Result<Objects, (u32, Problem)> {
+    #[derive(Deserialize)]
+    struct List<'a> {
+        #[serde(rename = "apiVersion", default)]
+        api_version: Value,
+        #[serde(default)]
+        kind: Value,
+        #[serde(borrow)]
+        items: Option<Vec<&'a RawValue>>,
+    }
+    let invalid = |error: serde_json::Error| (error.line() as u32, format!("it is not valid JSON: {error}"));
+    let (mut objects, mut line, mut counted_to) = (Vec::new(), 1, 0);
+    for top in serde_json::Deserializer::from_str(document).into_iter::<&RawValue>() {
+        let top = top.map_err(invalid)?;
+        let list = match top.get().starts_with('[') {
+            true => List {
+                api_version: Value::Null,
+                kind: Value::Null,
+                items: serde_json::from_str(top.get()).map_err(invalid)?,
+            },
+            false => serde_json::from_str(top.get()).map_err(invalid)?,
+        };
+        for item in list.items.unwrap_or_else(|| vec![top]) {
+            let offset = item.get().as_ptr() as usize - document.as_ptr() as usize;
+            line += document[counted_to..offset].matches('\n').count() as u32;
+            counted_to = offset;
+            let mut object = serde_json::from_str(item.get()).map_err(|error| (line, invalid(error).1))?;
+            inherit_type(&mut object, &list.api_version, &list.kind);
+            objects.push((line, object));
+        }
+    }
+    Ok(objects)
+}
+
+/// The items of an API server's `ServiceList` do not say what they are.
+fn inherit_type(item: &mut Value, api_version: &Value, list_kind: &Value) {
+    if let (Value::Object(item), Some(kind)) = (item, list_kind.as_str().and_then(|kind| kind.strip_suffix("List"))) {
+        item.entry("apiVersion").or_insert_with(|| api_version.clone());
+        item.entry("kind").or_insert_with(|| kind.into());
+    }
+}
+
+fn parse_yaml(document: &str) -> Result<Objects, (u32, Problem)> {
+    let nodes = document.len() + MOST_ALIASED_NODES;
+    let bytes = 10 * document.len() + MOST_ALIASED_BYTES;
+    let options = serde_saphyr::options! {
+        budget: serde_saphyr::budget! {
+            max_depth: DEEPEST_NESTING,
+            max_nodes: nodes,
+            max_events: 2 * nodes,
+            max_total_scalar_bytes: bytes,
+            max_recorded_anchor_events: 2 * nodes,
+            max_recorded_anchor_bytes: bytes,
+            enforce_alias_anchor_ratio: false,
+        },
+        // kubectl takes a repeated key too.
+        duplicate_keys: serde_saphyr::DuplicateKeyPolicy::LastWins,
+        emit_comments: false,
+        strict_booleans: true,
+        // An excerpt could show a secret.
+        with_snippet: false,
+    };
+    let tops: Vec<Spanned<Top>> = serde_saphyr::from_multiple_with_options(document, options).map_err(|error| {
+        let line = error.location().map_or(1, |location| location.line() as u32);
+        // The parser counts lines from the start of the document, not of the file.
+        let message = error.to_string();
+        let message = message.split(" at line ").next().unwrap_or_default();
+        match error.budget_breach() {
+            Some(_) => (line, format!("its aliases expand too far, or it nests more than {DEEPEST_NESTING} deep")),
+            None => (line, format!("it is not valid YAML: {message}")),
+        }
+    })?;
+    let mut objects = Vec::new();
+    for Spanned { value: Top { fields, items }, referenced, .. } in tops {
+        let Some(items) = items else {
+            objects.push((referenced.line() as u32, fields));
+            continue;
+        };
+        for mut item in items {
+            inherit_type(&mut item.value, &fields["apiVersion"], &fields["kind"]);
+            objects.push((item.referenced.line() as u32, item.value));
+        }
+    }
+    Ok(objects)
+}
+
+/// A YAML document whose items, if it is a list, keep their places.
+struct Top {
+    fields: Value,
+    items: Option<Vec<Spanned<Value>>>,
+}
+
+impl<'de> Deserialize<'de> for Top {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(TopVisitor)
+    }
+}
+
+struct TopVisitor;
+
+impl<'de> Visitor<'de> for TopVisitor {
+    type Value = Top;
+
+    fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str("an object or a list of them")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Top, A::Error> {
+        let mut top = Top { fields: Value::Object(Default::default()), items: None };
+        while let Some(key) = map.next_key::<String>()? {
+            match key.as_str() {
+                "items" => top.items = map.next_value()?,
+                _ => top.fields[key] = map.next_value()?,
+            }
+        }
+        Ok(top)
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Top, A::Error> {
+        let items = std::iter::from_fn(|| list.next_element().transpose()).collect::<Result<_, _>>()?;
+        Ok(Top { fields: Value::Null, items: Some(items) })
+    }
+}
