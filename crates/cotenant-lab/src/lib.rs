@@ -7,7 +7,7 @@ mod tools;
 mod world;
 
 pub use sandbox::{Run, Sandbox};
-pub use tools::{free_port, repository, tool};
+pub use tools::{free_port, lab_folder, repository, tool};
 pub use world::World;
 
 /// A sandbox for the `cotenant` binary that cargo built for the calling test.

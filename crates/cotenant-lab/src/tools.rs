@@ -9,7 +9,7 @@ pub fn repository() -> &'static Path {
 }
 
 /// Where the components are installed: `target/lab`, or `COTENANT_LAB`.
-pub(crate) fn lab_folder() -> PathBuf {
+pub fn lab_folder() -> PathBuf {
     std::env::var_os("COTENANT_LAB").map_or_else(|| repository().join("target/lab"), PathBuf::from)
 }
 

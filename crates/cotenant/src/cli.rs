@@ -54,3 +54,9 @@ pub enum Format {
     Github,
     Markdown,
 }
+
+impl Format {
+    pub fn is_for_review(self) -> bool {
+        !matches!(self, Self::Text | Self::Json)
+    }
+}

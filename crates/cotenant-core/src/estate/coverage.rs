@@ -50,6 +50,11 @@ impl Coverage {
         gaps.extend(failures.into_iter().filter(|(gap, at)| !was_read_later(gap, *at)).map(|(gap, _)| gap));
         scopes.sort_by(|a, b| a.scope.cmp(&b.scope));
 
+        for root in roots.iter().filter(|root| root.has_failed_read) {
+            let (subject, detail) =
+                (format!("the state of {}", root.name), root.unread_state.clone().unwrap_or_default());
+            gaps.push(Gap { scope: Scope::default(), kind: None, subject, cause: GapCause::Failed, detail });
+        }
         let states = roots.iter().filter_map(|root| Some(root.state.as_ref()?.source.clone())).collect();
         let unread_states =
             roots.iter().filter_map(|root| Some((root.name.clone(), root.unread_state.clone()?))).collect();

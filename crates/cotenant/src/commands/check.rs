@@ -12,7 +12,7 @@ use crate::baseline::{self, BaselineUse};
 use crate::cli::{Format, Global};
 use crate::failure::{Exit, Failure, Result};
 use crate::inputs::{self, InputArgs, Wants};
-use crate::output::{self, Page, Review, Tone};
+use crate::output::{self, Page, Review, ReviewArgs, Tone};
 
 /// Find what is wrong, or about to be
 #[derive(Debug, clap::Args)]
@@ -36,6 +36,8 @@ pub struct Args {
     /// Ignore the baseline that cotenant.toml names
     #[arg(long, conflicts_with_all = ["baseline", "write_baseline"])]
     no_baseline: bool,
+    #[command(flatten)]
+    review: ReviewArgs,
     #[command(flatten)]
     inputs: InputArgs,
 }
@@ -102,17 +104,18 @@ pub fn run(args: Args, global: &Global) -> Result<Exit> {
     match global.format {
         Format::Text => text(&answer, global.verbose).print()?,
         Format::Json => output::print_answer(&answer)?,
-        format => Review {
-            command: "check",
-            summary: summary(&answer),
-            findings: &answer.findings,
-            changes: Vec::new(),
-            coverage: answer.coverage,
-            broken: &loaded.broken,
-            anchor: loaded.anchor.as_deref(),
-        }
-        .print(format)?,
+        _ => {}
     }
+    let review = Review {
+        command: "check",
+        summary: summary(&answer),
+        findings: &answer.findings,
+        changes: Vec::new(),
+        coverage: answer.coverage,
+        broken: &loaded.broken,
+        anchor: loaded.anchor.as_deref(),
+    };
+    review.deliver(&args.review, global.format)?;
     if !loaded.broken.is_empty() {
         return Ok(Exit::CouldNotRun);
     }

@@ -21,7 +21,7 @@ pub mod undo;
 pub mod who;
 pub mod why;
 
-use crate::cli::{Format, Global};
+use crate::cli::Global;
 use crate::failure::{Exit, Failure, Result};
 
 /// Each command's help is the doc comment of its `Args`.
@@ -50,8 +50,7 @@ pub enum Command {
 }
 
 pub fn run(command: Command, global: &Global) -> Result<Exit> {
-    if !matches!(global.format, Format::Text | Format::Json) && !matches!(command, Command::Check(_) | Command::Plan(_))
-    {
+    if global.format.is_for_review() && !matches!(command, Command::Check(_) | Command::Plan(_)) {
         return Err(
             Failure::new("only `check` and `plan` have that format").hint("use `--format text` or `--format json`")
         );

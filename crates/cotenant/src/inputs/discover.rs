@@ -91,6 +91,7 @@ fn unknown_kind(document: &Document) -> Failure {
 pub fn discover(context: &Context) -> Result<Found> {
     let mut walk = Walk { excluded: exclusions(context.config)?, ..Walk::default() };
     walk.config_folder = context.config.folder().join(".").canonicalize().unwrap_or_default();
+    walk.seen.extend(context.wants.already_read.iter().filter_map(|path| path.canonicalize().ok()));
     let mut remote = HashSet::new();
     for (input, profile) in inputs(context) {
         if input == "-" || input.starts_with("s3://") {

@@ -43,6 +43,8 @@ pub struct Wants {
     pub tolerates_broken_code: bool,
     /// Under `--live`, also list IAM, SQS and EventBridge, and read deletion protection.
     pub deletion_facts: bool,
+    /// A file that the command has read itself, and that a walk need not read again.
+    pub already_read: Option<PathBuf>,
 }
 
 /// What every reader may consult.

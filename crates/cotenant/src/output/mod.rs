@@ -18,7 +18,7 @@ pub use self::coverage::{add_coverage, exit_for_gaps};
 pub use self::excerpt::Sources;
 pub use self::findings::add_findings;
 pub use self::page::{Page, Tone, inert};
-pub use self::review::{Review, ReviewedChange};
+pub use self::review::{Review, ReviewArgs, ReviewedChange};
 use crate::cli::Global;
 use crate::failure::{Failure, Result};
 

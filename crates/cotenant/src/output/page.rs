@@ -87,6 +87,11 @@ impl Page {
     /// Wrapped prose after a label such as `hint:`. Further lines are indented.
     pub fn labelled(&mut self, indent: usize, (tone, label): (Tone, &str), text: &str) {
         let taken = display_width(label) + 1;
+        // A label that leaves little room gets a line of its own.
+        if indent + taken + 24 > self.width && !text.is_empty() && taken > 8 {
+            self.line(indent, &[(tone, label)]);
+            return self.paragraph(indent + 2, Tone::Plain, text);
+        }
         let hang = if taken > 8 { 2 } else { taken };
         let lines = wrap(&inert(text), self.width.saturating_sub(indent + hang), taken - hang);
         self.line(indent, &[(tone, label), (Tone::Plain, " "), (Tone::Plain, &lines[0])]);

@@ -4,11 +4,27 @@ mod github;
 mod markdown;
 mod sarif;
 
+use std::path::PathBuf;
+
+use clap::ValueEnum;
 use cotenant_core::estate::Coverage;
 use cotenant_core::finding::{Finding, Location};
 
 use crate::cli::Format;
 use crate::failure::{Failure, Result};
+
+#[derive(Debug, clap::Args)]
+pub struct ReviewArgs {
+    /// Also write `sarif`, `github` or `markdown` to a file, from the same run; repeatable
+    #[arg(long, value_name = "FORMAT=FILE", value_parser = format_and_file)]
+    also: Vec<(Format, PathBuf)>,
+}
+
+fn format_and_file(argument: &str) -> Result<(Format, PathBuf), &'static str> {
+    let parsed =
+        argument.split_once('=').and_then(|(format, file)| Some((Format::from_str(format, false).ok()?, file.into())));
+    parsed.filter(|(format, _)| format.is_for_review()).ok_or("expected `sarif=FILE`, `github=FILE` or `markdown=FILE`")
+}
 
 pub struct Review<'a> {
     /// `check` or `plan`.
@@ -36,11 +52,19 @@ pub struct ReviewedChange<'a> {
 }
 
 impl Review<'_> {
-    pub fn print(&self, format: Format) -> Result<()> {
+    /// Writes the files of `--also`, and prints the review if that is the format asked for.
+    pub fn deliver(&self, args: &ReviewArgs, format: Format) -> Result<()> {
+        for (format, file) in &args.also {
+            super::save(file, self.render(*format).as_bytes())?;
+        }
+        if format.is_for_review() { super::print_verbatim(&self.render(format)) } else { Ok(()) }
+    }
+
+    fn render(&self, format: Format) -> String {
         match format {
-            Format::Sarif => super::print_json(&sarif::log(self)),
-            Format::Github => super::print_verbatim(&github::annotations(self)),
-            Format::Markdown => super::print_verbatim(&markdown::comment(self)),
+            Format::Sarif => format!("{:#}\n", sarif::log(self)),
+            Format::Github => github::annotations(self),
+            Format::Markdown => markdown::comment(self),
             Format::Text | Format::Json => unreachable!("each command has its own text and JSON"),
         }
     }
