@@ -1,0 +1,3 @@
+//! Reading AWS: from files, from snapshots and live.
+
+mod lab;
