@@ -5,9 +5,10 @@ use std::collections::BTreeSet;
 use jiff::Timestamp;
 
 use super::set::FORMAT_VERSION;
-use super::{ChangeSet, Kept, Purpose, Step, StepNumber};
+use super::{Action, ChangeSet, Kept, Purpose, Step, StepNumber};
 use crate::claims::LedgerPlan;
 use crate::estate::{Coverage, Resource, Scope};
+use crate::ownership::Picture;
 use crate::words::list;
 
 /// A change set that is still being planned.
@@ -32,13 +33,14 @@ impl Draft {
             cluster: cluster.map(Into::into),
             aliases: Vec::new(),
             scope: Scope::default(),
-            vpcs: Vec::new(),
+            vpc: None,
             created_at: Timestamp::from_second(now.as_second()).unwrap_or(now),
             states: Vec::new(),
             ledger: None,
             stopped_clusters: Vec::new(),
             steps: Vec::new(),
             kept: Vec::new(),
+            imports: Vec::new(),
             notes: Vec::new(),
         };
         Self { set }
@@ -76,17 +78,35 @@ impl Draft {
         self.set.stopped_clusters.push(cluster.into());
     }
 
+    /// Gives the steps and what is kept the names that people know them by. Call it last.
+    pub fn add_names(&mut self, picture: &Picture) {
+        let anywhere = Scope::default();
+        let of_steps = self.set.steps.iter_mut().flat_map(|step| {
+            let parts = if let Action::Delete { parts } = &mut step.action { &mut parts[..] } else { &mut [] };
+            parts.iter_mut().chain([&mut step.target]).zip(std::iter::repeat(&step.scope))
+        });
+        for (target, scope) in of_steps.chain(self.set.kept.iter_mut().map(|kept| (&mut kept.target, &anywhere))) {
+            let name =
+                picture.estate.resolve(scope, target.kind, &target.id).and_then(|found| picture.shown_name(found));
+            target.name = name.filter(|name| *name != target.id).map(Into::into);
+        }
+    }
+
     /// Binds the steps to the one account and region that they write to.
-    pub fn finish(self, coverage: &Coverage) -> Result<ChangeSet, DraftError> {
-        let mut set = self.set;
-        let written: BTreeSet<&Scope> = set.steps.iter().map(|step| &step.scope).collect();
+    pub fn finish(mut self, coverage: &Coverage) -> Result<ChangeSet, DraftError> {
+        let written: BTreeSet<&Scope> = self.set.steps.iter().map(|step| &step.scope).collect();
         let Some(written_to) = common_scope(written.iter().copied()) else {
             return Err(DraftError::SeveralScopes(written.into_iter().cloned().collect()));
         };
         // IAM has no region, and a set may have no steps, so what was read fills in the rest.
         let read = coverage.scopes.iter().map(|covered| &covered.scope).filter(|scope| scope.may_be(&written_to));
-        set.scope = common_scope(read.chain([&written_to])).unwrap_or(written_to);
-        set.states.clone_from(&coverage.states);
+        let scope = common_scope(read.chain([&written_to])).unwrap_or(written_to);
+        self.set.states.clone_from(&coverage.states);
+        self.finish_in(scope)
+    }
+
+    pub(super) fn finish_in(self, scope: Scope) -> Result<ChangeSet, DraftError> {
+        let mut set = ChangeSet { scope, ..self.set };
         set.stopped_clusters.sort();
         set.stopped_clusters.dedup();
         set.kept.sort_by(|a, b| (a.target.kind, a).cmp(&(b.target.kind, b)));

@@ -10,7 +10,7 @@ use crate::estate::{Kind, Scope, tags};
 
 pub const FORMAT_VERSION: u32 = 1;
 /// How long a change set can be applied without an explicit flag.
-pub const LIFETIME: SignedDuration = SignedDuration::from_hours(24);
+const LIFETIME: SignedDuration = SignedDuration::from_hours(24);
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct ChangeSet {
@@ -24,9 +24,9 @@ pub struct ChangeSet {
     pub aliases: Vec<String>,
     #[serde(flatten)]
     pub scope: Scope,
-    /// The VPCs that the cluster was found in.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub vpcs: Vec<String>,
+    /// The VPC that was picked among several with a cluster of this name.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub vpc: Option<String>,
     pub created_at: Timestamp,
     /// The Terraform states that were read.
     pub states: Vec<String>,
@@ -39,6 +39,9 @@ pub struct ChangeSet {
     /// In an order that can be run one by one.
     pub steps: Vec<Step>,
     pub kept: Vec<Kept>,
+    /// For a handover to Terraform: the `import` blocks that take the resources in.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub imports: Vec<Import>,
     /// What the reviewer should know: what was not seen, and what is left to other tools.
     #[serde(default)]
     pub notes: Vec<String>,
@@ -63,6 +66,12 @@ pub struct Kept {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub tag: Option<String>,
     pub reason: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Import {
+    pub to: String,
+    pub id: String,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -106,6 +115,11 @@ impl ChangeSet {
     /// The step with this number, which validation has shown to exist.
     pub fn step(&self, number: usize) -> &Step {
         &self.steps[number - 1]
+    }
+
+    /// How far `now` is from when it was planned, if that is too far to apply it unasked.
+    pub fn excess_age(&self, now: Timestamp) -> Option<SignedDuration> {
+        Some(now.duration_since(self.created_at)).filter(|age| age.abs() > LIFETIME)
     }
 
     /// The cluster's name and its aliases.

@@ -114,7 +114,8 @@ impl From<&Resource> for Target {
         let kind = resource.kind();
         let differs = |text: &&str| *text != resource.id;
         let arn = resource.arn.as_deref().filter(|_| kind.id_prefix().is_none()).filter(differs);
-        let name = resource.name().filter(differs);
+        // A `Name` tag can be marked sensitive in a state, which only the picture knows.
+        let name = resource.name().filter(differs).filter(|&name| Some(name) != resource.tags.get("Name"));
         Self { id: resource.id.clone(), kind, name: name.map(str::to_owned), arn: arn.map(str::to_owned) }
     }
 }
@@ -231,6 +232,19 @@ impl fmt::Display for Step {
 }
 
 impl Action {
+    /// Makes the step's write, if it has one, on a copy of the resource's tags.
+    pub(super) fn apply_to(&self, tags: &mut Tags) {
+        match self {
+            Self::Tag { tag, value, .. } => tags.insert(tag, value),
+            Self::Untag { tag, .. } => drop(tags.remove(tag)),
+            _ => {}
+        }
+    }
+
+    pub(super) fn written_key(&self) -> Option<&str> {
+        if let Self::Tag { tag, .. } | Self::Untag { tag, .. } = self { Some(tag) } else { None }
+    }
+
     /// The key and value of a step that is about a tag.
     pub fn tag(&self) -> Option<(&str, &str)> {
         match self {

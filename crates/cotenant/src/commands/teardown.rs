@@ -1,9 +1,61 @@
+use cotenant_core::changes::teardown::{self, Choices, Request};
+use jiff::Timestamp;
+
+use super::apply::change_set::{ChangeSetArgs, present};
 use crate::cli::Global;
 use crate::failure::{Exit, Failure, Result};
+use crate::inputs::{self, InputArgs, Wants};
 
+/// Plan the removal of what a cluster created, and of nothing else
+///
+/// Prints a change set and changes nothing; `cotenant apply` carries out a saved one. A resource
+/// goes only if the cluster owns it, nothing that stays needs it, no other cluster uses it, and it
+/// holds no data and has no protection. All else that the cluster touches is listed as kept, with
+/// the reason. Last of all, the cluster's `shared` keys come off what it borrowed.
+///
+/// It refuses a gap in live coverage, a Terraform root whose state it cannot read, and a cluster
+/// whose EKS control plane still stands. When a name is found in several VPCs, `--vpc` picks one.
 #[derive(Debug, clap::Args)]
-pub struct Args {}
+#[command(after_help = "\
+Examples:
+  cotenant teardown blue . --live                  See what would go and what would stay
+  cotenant teardown blue . --live -o blue.json     Save that for `cotenant apply blue.json`
+  cotenant teardown blue . --live --delete-data vol-0123456789abcdef0")]
+pub struct Args {
+    /// The cluster's exact name
+    cluster: String,
+    /// Go ahead although the cluster still runs
+    #[arg(long)]
+    running: bool,
+    /// Go ahead although no Terraform state is among the inputs
+    #[arg(long)]
+    assume_no_terraform: bool,
+    /// Let this volume or snapshot be deleted; repeat it for each
+    #[arg(long, value_name = "ID")]
+    delete_data: Vec<String>,
+    #[command(flatten)]
+    change_set: ChangeSetArgs,
+    #[command(flatten)]
+    inputs: InputArgs,
+}
 
-pub fn run(_args: Args, _global: &Global) -> Result<Exit> {
-    Err(Failure::new("`teardown` is not built yet"))
+pub fn run(args: Args, global: &Global) -> Result<Exit> {
+    if args.inputs.aws.vpcs.len() > 1 {
+        return Err(Failure::new("a teardown is for one VPC").hint("give `--vpc` once"));
+    }
+    let loaded = inputs::load(&args.inputs, global, &Wants { deletion_facts: true, ..Wants::default() })?;
+    let opened = inputs::ledger::read(&args.inputs, global, &loaded.config)?;
+    let request = Request {
+        cluster: args.cluster,
+        choices: Choices {
+            vpc: args.inputs.aws.vpcs.first().cloned(),
+            delete_data: args.delete_data.into_iter().collect(),
+        },
+        allows_running: args.running,
+        assumes_no_terraform: args.assume_no_terraform,
+        ledger: opened.ledger,
+        ledger_location: opened.location,
+    };
+    let set = teardown::plan(inputs::picture_of(loaded.facts), &request, Timestamp::now())?;
+    present(&set, &args.change_set, global)
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use cotenant_core::changes::{Action, ChangeSet, DraftError, Kept, Step, Unreadable};
+use cotenant_core::changes::{Action, ChangeSet, DraftError, Import, Kept, Refusal, Step, Unreadable};
 use cotenant_core::words::{count, list, shell_word};
 
 use crate::cli::{Format, Global};
@@ -61,16 +61,21 @@ pub fn open(path: &Path) -> Result<ChangeSet> {
     })
 }
 
+impl From<Refusal> for Failure {
+    fn from(refusal: Refusal) -> Self {
+        refusal.hints.into_iter().fold(Failure::new(refusal.message).details(refusal.details), Failure::hint)
+    }
+}
+
 impl From<DraftError> for Failure {
     fn from(error: DraftError) -> Self {
-        let hint = match error {
-            DraftError::SeveralScopes(_) => "plan once for each account and region, giving only its inputs",
-            DraftError::Unsound(_) => {
-                "nothing was saved; if the inputs are as AWS gave them, this is a bug in cotenant"
-            }
-        };
-        Failure::new(error).hint(hint)
+        Refusal::from(error).into()
     }
+}
+
+pub fn import_blocks(imports: &[Import]) -> String {
+    let blocks = imports.iter().map(|Import { to, id }| format!("import {{\n  to = {to}\n  id = \"{id}\"\n}}\n"));
+    blocks.collect::<Vec<_>>().join("\n")
 }
 
 pub fn add_change_set(page: &mut Page, set: &ChangeSet, is_verbose: bool) {
@@ -83,6 +88,10 @@ pub fn add_change_set(page: &mut Page, set: &ChangeSet, is_verbose: bool) {
         add_step(page, step, width);
     }
     add_kept(page, &set.kept, is_verbose);
+    page.gap();
+    for line in import_blocks(&set.imports).lines() {
+        page.line(0, &[(Tone::Plain, line)]);
+    }
     page.gap();
     for note in &set.notes {
         page.labelled(0, (Tone::Note, "note:"), note);

@@ -1,4 +1,5 @@
 pub mod change_set;
+pub mod journal;
 
 use crate::cli::Global;
 use crate::failure::{Exit, Failure, Result};

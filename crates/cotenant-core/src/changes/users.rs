@@ -1,0 +1,196 @@
+//! Who can be using a resource, including the ties that matter only when something is deleted.
+
+use rustc_hash::FxHashMap;
+
+use crate::estate::{Coverage, Detail, Estate, GroupRule, Handle, Kind, Resource, Scope};
+use crate::ownership::marks::CNI_INSTANCE_KEY;
+
+/// The types whose resources can need one of this type.
+///
+/// Node groups are left out: the group's cluster, Auto Scaling group and instances name the same.
+pub(super) fn possible_users(kind: Kind) -> &'static [Kind] {
+    use Kind::*;
+    match kind {
+        Vpc => &[
+            Subnet,
+            RouteTable,
+            InternetGateway,
+            EgressOnlyGateway,
+            NatGateway,
+            NetworkAcl,
+            SecurityGroup,
+            NetworkInterface,
+            VpcEndpoint,
+            PeeringConnection,
+            TransitAttachment,
+            Instance,
+            ClassicLoadBalancer,
+            LoadBalancer,
+            TargetGroup,
+            EksCluster,
+        ],
+        Subnet => &[
+            NatGateway,
+            NetworkInterface,
+            VpcEndpoint,
+            TransitAttachment,
+            Instance,
+            LaunchTemplate,
+            AutoScalingGroup,
+            ClassicLoadBalancer,
+            LoadBalancer,
+            EksCluster,
+        ],
+        SecurityGroup => &[
+            SecurityGroup,
+            NetworkInterface,
+            VpcEndpoint,
+            Instance,
+            LaunchTemplate,
+            ClassicLoadBalancer,
+            LoadBalancer,
+            EksCluster,
+        ],
+        RouteTable => &[Subnet, InternetGateway, VpcEndpoint],
+        InternetGateway => &[RouteTable, NatGateway, NetworkInterface, Instance, ClassicLoadBalancer, LoadBalancer],
+        EgressOnlyGateway | NatGateway | VpcEndpoint | PeeringConnection | TransitAttachment => &[RouteTable],
+        Address => &[NatGateway, NetworkInterface, Instance, LoadBalancer],
+        NetworkAcl => &[Subnet],
+        DhcpOptions => &[Vpc],
+        NetworkInterface => &[RouteTable, Instance],
+        Instance => &[RouteTable, AutoScalingGroup],
+        LaunchTemplate | ClassicLoadBalancer => &[AutoScalingGroup],
+        Volume => &[Instance],
+        KeyPair | InstanceProfile => &[Instance, LaunchTemplate],
+        LoadBalancer => &[TargetGroup],
+        TargetGroup => &[AutoScalingGroup, LoadBalancer],
+        // Its instances are its parts, and they may hold data.
+        AutoScalingGroup => &[Instance, EksCluster],
+        IamRole => &[InstanceProfile, EksCluster],
+        OidcProvider => &[IamRole, EksCluster],
+        Queue => &[EventRule],
+        Snapshot | EksCluster | NodeGroup | EventRule => &[],
+    }
+}
+
+/// The resource, its parts, and theirs.
+pub(super) fn members(estate: &Estate, whole: Handle) -> Vec<Handle> {
+    let mut members = vec![whole];
+    let mut next = 0;
+    while let Some(&member) = members.get(next) {
+        members.extend(estate.parts(member));
+        next += 1;
+    }
+    members
+}
+
+/// The instances and volumes that a resource says will go with it, listed or not.
+pub fn named_parts(resource: &Resource) -> Vec<(Kind, &str)> {
+    match &resource.detail {
+        Detail::AutoScalingGroup(group) => group.instances.iter().map(|id| (Kind::Instance, id.as_str())).collect(),
+        Detail::Instance(instance) => {
+            let going = instance.volumes.iter().filter(|volume| volume.delete_on_termination);
+            going.map(|volume| (Kind::Volume, volume.id.as_str())).collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
+/// What needs the resource itself, as opposed to its parts. Beyond the estate's own ties, public
+/// addresses need their VPC's internet gateway, and a node needs the interfaces that the VPC CNI
+/// made for it, attached or not; and a table needs the attachment behind a transit gateway route.
+pub(super) fn users(estate: &Estate, handle: Handle) -> impl Iterator<Item = Handle> {
+    let resource = &estate[handle];
+    let vpc = || estate.resolve(&resource.scope, Kind::Vpc, resource.vpc.as_deref()?);
+    let in_vpc = || vpc().into_iter().flat_map(|vpc| estate.needed_by(vpc)).copied();
+    let further: Vec<Handle> = match &resource.detail {
+        Detail::InternetGateway(_) => in_vpc().filter(|&other| has_public_address(&estate[other])).collect(),
+        Detail::TransitAttachment(attachment) => {
+            // Routes name the transit gateway, never the attachment that carries them.
+            let routes_there = |&other: &Handle| {
+                matches!(&estate[other].detail, Detail::RouteTable(table)
+                    if table.routes.iter().any(|route| route.target == attachment.gateway))
+            };
+            in_vpc().filter(routes_there).collect()
+        }
+        Detail::NetworkInterface(_) if estate.parent(handle).is_none() => {
+            let node = resource.tags.get(CNI_INSTANCE_KEY);
+            node.and_then(|node| estate.resolve(&resource.scope, Kind::Instance, node)).into_iter().collect()
+        }
+        _ => Vec::new(),
+    };
+    estate.needed_by(handle).iter().copied().chain(further)
+}
+
+/// The other whole resources that need this one or any of its parts, in order.
+pub(super) fn outside_users(estate: &Estate, whole: Handle) -> Vec<Handle> {
+    let of_members = members(estate, whole).into_iter().flat_map(|member| users(estate, member));
+    let mut found: Vec<Handle> = of_members.map(|user| estate.whole(user)).filter(|&user| user != whole).collect();
+    found.sort_unstable();
+    found.dedup();
+    found
+}
+
+pub(super) fn has_public_address(resource: &Resource) -> bool {
+    match &resource.detail {
+        Detail::Instance(instance) => instance.has_public_ip,
+        Detail::NetworkInterface(interface) => interface.has_public_ip,
+        Detail::NatGateway(gateway) => !gateway.addresses.is_empty(),
+        Detail::ClassicLoadBalancer(balancer) => balancer.is_internet_facing,
+        Detail::LoadBalancer(balancer) => balancer.is_internet_facing,
+        _ => false,
+    }
+}
+
+pub(super) fn is_root_volume(estate: &Estate, volume: Handle) -> bool {
+    estate.needed_by(volume).iter().chain(&estate.parent(volume)).any(|&user| {
+        matches!(&estate[user].detail, Detail::Instance(instance)
+            if instance.volumes.iter().any(|own| own.is_root && own.id == estate[volume].id))
+    })
+}
+
+pub(super) fn rules_naming<'a>(referrer: &'a Resource, group: &'a str) -> impl Iterator<Item = &'a GroupRule> {
+    let rules = if let Detail::SecurityGroup(own) = &referrer.detail { &own.rules[..] } else { &[] };
+    rules.iter().filter(move |rule| rule.peer_group() == Some(group))
+}
+
+/// What the resource says that it is attached to, where no listing has that.
+pub(super) fn unidentified_holder(estate: &Estate, handle: Handle) -> Option<&str> {
+    let resource = &estate[handle];
+    let is_unlisted = |kind: Kind, id: &str| estate.resolve(&resource.scope, kind, id).is_none();
+    let is_held = estate.needed_by(handle).iter().any(|&user| estate[user].kind() != Kind::RouteTable);
+    match &resource.detail {
+        Detail::NetworkInterface(interface) if interface.is_attached && !is_held => {
+            Some(interface.instance.as_deref().unwrap_or("something"))
+        }
+        Detail::Address(address) if address.association.is_some() && !is_held => {
+            Some(address.instance.as_deref().or(address.interface.as_deref()).unwrap_or("something"))
+        }
+        Detail::Volume(volume) => {
+            volume.instances.iter().map(String::as_str).find(|id| is_unlisted(Kind::Instance, id))
+        }
+        Detail::TargetGroup(group) => {
+            group.load_balancers.iter().map(String::as_str).find(|id| is_unlisted(Kind::LoadBalancer, id))
+        }
+        _ => None,
+    }
+}
+
+/// Whether every resource of a type is known where `scope` is, even if its tags are not.
+pub(super) fn is_listed(coverage: &Coverage, scope: &Scope, kind: Kind) -> bool {
+    coverage.scopes.iter().any(|own| own.scope.may_be(scope) && own.listed.contains(&kind))
+        && !coverage.failures().any(|gap| gap.kind == Some(kind) && gap.scope.may_be(scope))
+}
+
+/// Remembers which types were left out, because the answer is the same for all of a type.
+#[derive(Default)]
+pub(super) struct UnlistedUsers<'a>(FxHashMap<(&'a Scope, Kind), Option<Kind>>);
+
+impl<'a> UnlistedUsers<'a> {
+    /// A type that could be using the resource, and that was not listed.
+    pub(super) fn of(&mut self, coverage: &Coverage, resource: &'a Resource) -> Option<Kind> {
+        *self.0.entry((&resource.scope, resource.kind())).or_insert_with(|| {
+            possible_users(resource.kind()).iter().copied().find(|&user| !is_listed(coverage, &resource.scope, user))
+        })
+    }
+}
