@@ -110,7 +110,9 @@ impl Coverage {
 
     fn unread_tags(&self, resources: &[Resource]) -> Vec<Gap> {
         let unread: BTreeSet<(&Scope, Kind)> = (resources.iter())
-            .filter(|resource| resource.tags_unread && resource.origin == Origin::Aws)
+            .filter(|resource| {
+                resource.tags_unread && resource.origin == Origin::Aws && !resource.kind().is_auxiliary()
+            })
             .map(|resource| (&resource.scope, resource.kind()))
             .collect();
         (unread.into_iter())
