@@ -1,0 +1,201 @@
+//! What the page is given. `report/script/model.js` describes the same shapes.
+//!
+//! Resources and clusters refer to each other by their place in the two lists.
+
+use std::collections::BTreeMap;
+
+use cotenant_core::changes::teardown::{self, Choices};
+use cotenant_core::estate::{Coverage, Detail, Estate, Handle, Kind, Route, Scope};
+use cotenant_core::finding::Finding;
+use cotenant_core::ownership::{Cluster, ClusterId, NamedOwner, Picture, WhoTag};
+use cotenant_core::words::shell_word;
+use jiff::Timestamp;
+use rayon::prelude::*;
+use serde::Serialize;
+
+#[derive(Serialize)]
+pub(super) struct Report<'a> {
+    version: &'static str,
+    made_at: Timestamp,
+    coverage: &'a Coverage,
+    nouns: BTreeMap<&'static str, &'static str>,
+    clusters: Vec<ShownCluster<'a>>,
+    resources: Vec<ShownResource<'a>>,
+    findings: Vec<ShownFinding<'a>>,
+}
+
+#[derive(Serialize)]
+struct ShownCluster<'a> {
+    #[serde(flatten)]
+    cluster: &'a Cluster,
+    teardown: Preview,
+}
+
+#[derive(Serialize)]
+struct Preview {
+    deleted: Vec<(usize, String)>,
+    kept: Vec<(usize, String)>,
+    /// Why `teardown` would refuse as things stand.
+    cautions: Vec<String>,
+    command: String,
+}
+
+#[derive(Serialize)]
+struct ShownResource<'a> {
+    id: &'a str,
+    #[serde(rename = "type")]
+    kind: Kind,
+    #[serde(flatten)]
+    scope: &'a Scope,
+    owner_label: String,
+    owner: NamedOwner,
+    evidence: Vec<String>,
+    users: Vec<usize>,
+    needs: Vec<usize>,
+    tags: Vec<ShownTag<'a>>,
+    tags_unread: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    name: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    vpc: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    network: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    parent: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    summary: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    zone: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reach: Option<&'static str>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    routes: Vec<ShownRoute<'a>>,
+}
+
+#[derive(Serialize)]
+struct ShownTag<'a> {
+    key: &'a str,
+    value: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    account: Option<&'a str>,
+    managers: Vec<String>,
+    readers: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct ShownRoute<'a> {
+    #[serde(flatten)]
+    route: &'a Route,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    to: Option<usize>,
+}
+
+#[derive(Serialize)]
+struct ShownFinding<'a> {
+    #[serde(flatten)]
+    finding: &'a Finding,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    on: Option<usize>,
+}
+
+impl<'a> Report<'a> {
+    pub(super) fn new(picture: &'a Picture, findings: &'a [Finding]) -> Self {
+        let (estate, now) = (&picture.estate, Timestamp::now());
+        let handles: Vec<Handle> = estate.resources().map(|(handle, _)| handle).collect();
+        let clusters =
+            picture.clusters().map(|(id, cluster)| ShownCluster { cluster, teardown: preview(picture, id, now) });
+        Self {
+            version: env!("CARGO_PKG_VERSION"),
+            made_at: now,
+            coverage: &estate.coverage,
+            nouns: Kind::ALL.iter().map(|kind| (kind.name(), kind.noun())).collect(),
+            clusters: clusters.collect(),
+            resources: handles.into_par_iter().map(|handle| resource(picture, handle)).collect(),
+            findings: findings.iter().map(|finding| ShownFinding { finding, on: subject(estate, finding) }).collect(),
+        }
+    }
+}
+
+fn preview(picture: &Picture, cluster: ClusterId, now: Timestamp) -> Preview {
+    let estate = &picture.estate;
+    let selection = teardown::select(picture, cluster, &Choices::default(), now);
+    let mut deleted = Vec::new();
+    let mut pending: Vec<(Handle, String)> = selection.deleted.into_iter().rev().collect();
+    while let Some((handle, reason)) = pending.pop() {
+        let with_it = format!("it goes with the {} {}", estate[handle].kind().noun(), estate[handle].id);
+        pending.extend(estate.parts(handle).iter().rev().map(|&part| (part, with_it.clone())));
+        deleted.push((handle.index(), reason));
+    }
+    Preview {
+        deleted,
+        kept: selection.kept.into_iter().map(|(handle, reason)| (handle.index(), reason)).collect(),
+        cautions: teardown::objections(picture, cluster),
+        command: format!("cotenant teardown {}", shell_word(&picture[cluster].name)),
+    }
+}
+
+fn resource(picture: &Picture, handle: Handle) -> ShownResource<'_> {
+    let estate = &picture.estate;
+    let (described, detail) = (picture.describe(handle), &estate[handle].detail);
+    let place_of = |kind, id: &str| estate.resolve(described.scope, kind, id).map(Handle::index);
+    let (zone, routes) = match detail {
+        Detail::Subnet(subnet) => (Some(subnet.zone.as_str()).filter(|zone| !zone.is_empty()), &[][..]),
+        Detail::RouteTable(table) => (None, &table.routes[..]),
+        _ => (None, &[][..]),
+    };
+    let target = |route: &Route| place_of(Kind::of_id(&route.target)?, &route.target);
+    let is_public = estate.route_table_of(handle).filter(|_| described.kind == Kind::Subnet).map(|table| matches!(&estate[table].detail, Detail::RouteTable(table) if table.routes.iter().any(|route| route.target.starts_with("igw"))));
+    ShownResource {
+        id: described.id,
+        kind: described.kind,
+        scope: described.scope,
+        owner_label: described.owner.to_string(),
+        owner: described.owner,
+        evidence: described.evidence,
+        users: picture.used_by(handle).iter().map(|user| user.index()).collect(),
+        needs: estate.needs(handle).iter().map(|need| need.index()).collect(),
+        tags: described.tags.into_iter().map(tag).collect(),
+        tags_unread: described.tags_unread,
+        name: described.name,
+        vpc: described.vpc,
+        network: described.vpc.and_then(|vpc| place_of(Kind::Vpc, vpc)),
+        parent: estate.parent(handle).map(Handle::index),
+        summary: summary(detail).filter(|summary| !summary.is_empty()),
+        zone,
+        reach: is_public.map(|is_public| if is_public { "public" } else { "private" }),
+        routes: routes.iter().map(|route| ShownRoute { route, to: target(route) }).collect(),
+    }
+}
+
+fn tag(tag: WhoTag<'_>) -> ShownTag<'_> {
+    let managers = tag.managers.iter().map(|manager| match &manager.address {
+        Some(address) => format!("{manager}, as `{address}`"),
+        None => manager.to_string(),
+    });
+    let readers = Vec::new();
+    ShownTag { key: tag.key, value: tag.value, account: tag.account, managers: managers.collect(), readers }
+}
+
+fn summary(detail: &Detail) -> Option<String> {
+    let scheme = |is_internet_facing| if is_internet_facing { "internet-facing" } else { "internal" };
+    match detail {
+        Detail::Vpc(vpc) => Some(vpc.cidrs.join(", ")),
+        Detail::Subnet(subnet) => subnet.cidr.clone(),
+        Detail::RouteTable(table) => table.is_main.then(|| "main".into()),
+        Detail::Address(address) => address.public_ip.clone(),
+        Detail::Instance(instance) => Some(instance.state.clone()),
+        Detail::Volume(volume) => volume.size_gib.map(|size| format!("{size} GiB")),
+        Detail::VpcEndpoint(endpoint) => Some(endpoint.service.clone()),
+        Detail::ClassicLoadBalancer(balancer) => Some(scheme(balancer.is_internet_facing).into()),
+        Detail::LoadBalancer(balancer) => {
+            Some(format!("{}, {}", balancer.load_balancer_type, scheme(balancer.is_internet_facing)))
+        }
+        _ => None,
+    }
+}
+
+fn subject(estate: &Estate, finding: &Finding) -> Option<usize> {
+    let scope =
+        Scope::new(finding.account.as_deref().unwrap_or_default(), finding.region.as_deref().unwrap_or_default());
+    estate.find(finding.resource.as_ref()?).find(|&found| estate[found].scope.may_be(&scope)).map(Handle::index)
+}

@@ -1,0 +1,69 @@
+mod data;
+mod html;
+
+use std::path::PathBuf;
+
+use cotenant_core::rules;
+use cotenant_core::words::count;
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::cli::{Format, Global};
+use crate::failure::{Exit, Result};
+use crate::inputs::{self, InputArgs, Wants};
+use crate::output::{self, Page, Tone};
+
+/// Write the map, the findings and teardown previews as one HTML file
+///
+/// The page works offline and loads nothing. It holds the ids, names and tags of every resource
+/// that was read, so share it as you would share those.
+#[derive(Debug, clap::Args)]
+#[command(after_help = "\
+Examples:
+  cotenant report -o report.html --live            This folder, against the AWS account
+  cotenant report -o report.html infra/ scan.json  Against a saved scan, with no credentials
+
+Findings do not change the exit code. Exit 1: a call to AWS or Kubernetes failed.")]
+pub struct Args {
+    /// Where to write the page
+    #[arg(long, short, value_name = "FILE")]
+    output: PathBuf,
+    #[command(flatten)]
+    inputs: InputArgs,
+}
+
+/// What was written.
+#[derive(Serialize, JsonSchema)]
+pub struct ReportAnswer {
+    file: String,
+    resources: usize,
+    clusters: usize,
+    findings: usize,
+}
+
+pub fn run(args: Args, global: &Global) -> Result<Exit> {
+    let loaded = inputs::load(&args.inputs, global, &Wants { deletion_facts: true, ..Wants::default() })?;
+    let picture = inputs::picture_of(loaded.facts);
+    let findings = rules::check(picture);
+    output::save(&args.output, html::page(&data::Report::new(picture, &findings)).as_bytes())?;
+
+    let coverage = &picture.estate.coverage;
+    let answer = ReportAnswer {
+        file: args.output.to_string_lossy().into_owned(),
+        resources: picture.estate.resources().len(),
+        clusters: picture.clusters().len(),
+        findings: findings.len(),
+    };
+    if global.format == Format::Json {
+        output::print_answer(&answer)?;
+    } else {
+        let mut page = Page::for_stdout();
+        output::add_coverage(&mut page, coverage);
+        let (resources, clusters) = (count(answer.resources, "resource"), count(answer.clusters, "cluster"));
+        let summary =
+            format!("Wrote {}: {resources}, {clusters} and {}.", answer.file, count(answer.findings, "finding"));
+        page.paragraph(0, Tone::Strong, &summary);
+        page.print()?;
+    }
+    Ok(output::exit_for_gaps(coverage))
+}
