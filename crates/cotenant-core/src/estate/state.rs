@@ -3,10 +3,21 @@
 use std::path::PathBuf;
 
 use super::code::Code;
-use super::{GroupRule, Resource, Route};
+use super::{GroupRule, Resource, Route, tags};
 
 /// What stands in for a tag value that Terraform marks as sensitive.
 pub const SENSITIVE: &str = "(sensitive value)";
+
+/// A tag's value as it may be shown. One secret in a `merge` marks the whole map, and the few
+/// values that give Kubernetes's keys their meaning must survive that.
+pub fn shown_value(key: &str, value: String, is_sensitive: bool) -> String {
+    let is_fixed_word = || match value.as_str() {
+        tags::OWNED | tags::SHARED => key.starts_with(tags::CLUSTER_KEY_PREFIX),
+        "1" | "" => [tags::PUBLIC_ROLE_KEY, tags::INTERNAL_ROLE_KEY].contains(&key),
+        _ => false,
+    };
+    if is_sensitive && !is_fixed_word() { SENSITIVE.to_owned() } else { value }
+}
 
 /// A root module in one workspace, or a state that came without its code.
 #[derive(Clone, Debug, Default)]
@@ -15,6 +26,8 @@ pub struct Root {
     pub name: String,
     /// Where its code is, unless Terragrunt puts that together.
     pub folder: Option<PathBuf>,
+    /// None for whichever is selected.
+    pub workspace: Option<String>,
     pub code: Option<Code>,
     pub state: Option<State>,
     /// Why a state that may exist was not read: a remote backend, a denied call, broken code.

@@ -1,1 +1,53 @@
-//! Verdicts on the changes of a Terraform plan.
+//! Verdicts on a Terraform plan, and what it does to the clusters.
+//!
+//! Doubt means real. A change is anything else only when every part of it is shown to be.
+
+mod answer;
+mod configuration;
+mod equality;
+mod group_rules;
+mod judge;
+mod model;
+mod outputs;
+mod policy;
+mod reads;
+mod tag_blocks;
+mod tag_causes;
+mod tag_maps;
+
+pub use answer::{Judged, Link, Part, PlanAnswer, Verdict};
+pub use configuration::{Block, Configuration, GUESS, ProviderSettings};
+pub use model::{Action, Attribute, Change, Edit, Plan, Secrecy};
+use rayon::prelude::*;
+
+use self::judge::Judge;
+use crate::estate::code::Code;
+use crate::finding;
+use crate::ownership::Picture;
+use crate::rules::rolls_nodes;
+
+/// A plan, with the root that it was made from.
+#[derive(Debug)]
+pub struct Planned {
+    pub plan: Plan,
+    /// The root's name, or the plan's own where no root fits.
+    pub root: String,
+    /// Evaluated with the plan's variables.
+    pub code: Option<Code>,
+}
+
+/// Judges every change, and finds what the plan does not show.
+pub fn review(planned: &Planned, picture: &Picture) -> PlanAnswer {
+    let plan = &planned.plan;
+    let judge = Judge::new(planned, picture);
+    let mut changes: Vec<Judged> = plan.changes.par_iter().map(|change| judge.change(change)).collect();
+    let drift = plan.drift.par_iter().map(|drift| judge.drift(drift)).collect();
+    reads::follow(planned, &mut changes);
+    let outputs = outputs::judge(plan, &changes);
+
+    let mut findings = Vec::new();
+    rolls_nodes::check(planned, &changes, &mut findings);
+    finding::sort(&mut findings);
+    let is_refresh_only = plan.is_applyable && plan.changes.is_empty() && plan.outputs.is_empty();
+    PlanAnswer { changes, drift, outputs, findings, complete: !plan.is_partial, is_refresh_only }
+}

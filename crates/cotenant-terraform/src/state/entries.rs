@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use cotenant_core::estate::state::{Managed, SENSITIVE, StateEntry};
+use cotenant_core::estate::state::{Managed, SENSITIVE, StateEntry, shown_value};
 use cotenant_core::estate::{Detail, Resource, RouteAssociation, Scope};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -29,7 +29,7 @@ pub(crate) fn managed(resource_type: &str, attributes: &Object, sensitivity: &Se
     let whole = || resources::resource(resource_type, attributes, sensitivity).map(Box::new);
     let tag = |resource: &str, pair: &Object, value_path: &[&str]| {
         let key = pair.text("key")?;
-        let value = resources::shown(&key, pair.text("value").unwrap_or_default(), sensitivity.touches(value_path));
+        let value = shown_value(&key, pair.text("value").unwrap_or_default(), sensitivity.touches(value_path));
         Some(Managed::Tag { resource: attributes.text(resource)?, key, value })
     };
     let known = match resource_type {
@@ -88,7 +88,7 @@ fn place_by_provider(entries: &mut [StateEntry], providers: &[Option<&str>]) {
 }
 
 /// Adds to each resource what the state's other entries say of it, as AWS would list it.
-pub(crate) fn complete(entries: &mut [StateEntry]) {
+fn complete(entries: &mut [StateEntry]) {
     let mut additions: FxHashMap<String, Vec<Addition>> = FxHashMap::default();
     for entry in entries.iter() {
         if let Some((id, addition)) = addition(entry) {

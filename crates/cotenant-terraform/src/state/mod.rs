@@ -5,7 +5,7 @@ pub(crate) mod entries;
 mod flatmap;
 mod formats;
 pub(crate) mod json;
-mod resources;
+pub(crate) mod resources;
 mod rules;
 mod sensitivity;
 mod uses;
@@ -19,6 +19,7 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 pub use self::address::InstanceKey;
+pub(crate) use self::formats::ShownValues;
 use self::json::Json;
 pub use self::json::JsonFault;
 pub use self::sensitivity::Sensitivity;
@@ -105,6 +106,27 @@ impl<'a> StateFile<'a> {
             serial: self.serial,
             entries: entries::of(&self.instances),
         }
+    }
+
+    /// Adds a managed instance that is known only from a plan's change to it.
+    pub(crate) fn add(
+        &mut self,
+        address: &str,
+        resource_type: Cow<'a, str>,
+        attributes: &'a RawValue,
+        marks: Json<'a>,
+    ) {
+        self.instances.push(StateInstance {
+            address: address.to_owned(),
+            resource_type,
+            key: None,
+            is_data: false,
+            is_deposed: false,
+            resource_address_length: address.len(),
+            provider: None,
+            attributes: Cow::Borrowed(attributes),
+            marks,
+        });
     }
 
     /// Managed resources and data sources, in the order of the file.

@@ -1,7 +1,6 @@
 //! The resource types that cotenant knows, as the AWS provider records them.
 
-use cotenant_core::estate::state::SENSITIVE;
-use cotenant_core::estate::tags::{self, CLUSTER_KEY_PREFIX};
+use cotenant_core::estate::state::shown_value;
 use cotenant_core::estate::*;
 
 use super::json::{Json, Object};
@@ -79,7 +78,7 @@ pub(super) fn resource(resource_type: &str, attributes: &Object, sensitivity: &S
     })
 }
 
-fn id_of(kind: Kind, attributes: &Object) -> Option<String> {
+pub(crate) fn id_of(kind: Kind, attributes: &Object) -> Option<String> {
     match kind {
         Kind::Address => attributes.first_text(&["allocation_id", "id"]),
         Kind::Instance => attributes.first_text(&["spot_instance_id", "id"]).filter(|id| !id.starts_with("sir-")),
@@ -105,7 +104,8 @@ fn tags_of(kind: Kind, attributes: &Object, sensitivity: &Sensitivity) -> Tags {
         for attribute in ["tag", "tags"] {
             for block in attributes.blocks(attribute) {
                 let Some(key) = block.text("key") else { continue };
-                let value = shown(&key, block.text("value").unwrap_or_default(), sensitivity.touches(&[attribute]));
+                let value =
+                    shown_value(&key, block.text("value").unwrap_or_default(), sensitivity.touches(&[attribute]));
                 pairs.push((key, value));
             }
         }
@@ -114,26 +114,23 @@ fn tags_of(kind: Kind, attributes: &Object, sensitivity: &Sensitivity) -> Tags {
         for map in [all].into_iter().chain((own != all).then_some(own)) {
             for (key, value) in map.object().members() {
                 let Some(value) = value.text() else { continue };
-                pairs.push((key.to_owned(), shown(key, value.into_owned(), sensitivity.touches(&["tags_all", key]))));
+                pairs.push((
+                    key.to_owned(),
+                    shown_value(key, value.into_owned(), sensitivity.touches(&["tags_all", key])),
+                ));
             }
         }
     }
     pairs.into_iter().collect()
 }
 
-/// A tag's value as it may be shown. One secret in a `merge` marks the whole map, and the few
-/// values that give Kubernetes's keys their meaning must survive that.
-pub(super) fn shown(key: &str, value: String, is_sensitive: bool) -> String {
-    let is_fixed_word = || match value.as_str() {
-        tags::OWNED | tags::SHARED => key.starts_with(CLUSTER_KEY_PREFIX),
-        "1" | "" => [tags::PUBLIC_ROLE_KEY, tags::INTERNAL_ROLE_KEY].contains(&key),
-        _ => false,
-    };
-    if is_sensitive && !is_fixed_word() { SENSITIVE.to_owned() } else { value }
-}
-
 /// A `route` block, or an `aws_route`.
 pub(super) fn route(block: &Object) -> Option<Route> {
+    route_to_anywhere(block).filter(|route| !route.target.is_empty())
+}
+
+/// Like [`route`], with an empty target where a plan does not yet know it.
+pub(crate) fn route_to_anywhere(block: &Object) -> Option<Route> {
     let destination = block.first_text(&[
         "cidr_block",
         "ipv6_cidr_block",
@@ -153,7 +150,8 @@ pub(super) fn route(block: &Object) -> Option<Route> {
         "carrier_gateway_id",
         "local_gateway_id",
         "core_network_arn",
-    ])?;
+    ]);
+    let target = target.unwrap_or_default();
     Some(Route { destination, target, is_blackhole: block.text("state").is_some_and(|state| state == "blackhole") })
 }
 

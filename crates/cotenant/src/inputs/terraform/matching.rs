@@ -22,11 +22,22 @@ impl Blocks {
         Self(blocks)
     }
 
-    /// The one root that declares most of these addresses, some of which no other root declares.
-    pub(super) fn owner<'a>(&self, addresses: impl Iterator<Item = &'a str>) -> Option<usize> {
+    /// For each address that the code could know, the roots that declare it.
+    fn declaring<'a>(&self, addresses: impl Iterator<Item = &'a str>) -> Vec<&[usize]> {
         // The code is evaluated for its AWS resources alone.
         let blocks = addresses.map(top_block).filter(|block| block.starts_with("aws_") || block.starts_with("module."));
-        let declaring: Vec<&[usize]> = blocks.map(|block| self.0.get(block).map_or(&[][..], Vec::as_slice)).collect();
+        blocks.map(|block| self.0.get(block).map_or(&[][..], Vec::as_slice)).collect()
+    }
+
+    /// Whether the root declares any of these addresses, or there is none that it could.
+    pub(super) fn fits<'a>(&self, root: usize, addresses: impl Iterator<Item = &'a str>) -> bool {
+        let declaring = self.declaring(addresses);
+        declaring.is_empty() || declaring.iter().any(|roots| roots.binary_search(&root).is_ok())
+    }
+
+    /// The one root that declares most of these addresses, some of which no other root declares.
+    pub(super) fn owner<'a>(&self, addresses: impl Iterator<Item = &'a str>) -> Option<usize> {
+        let declaring = self.declaring(addresses);
         let mut sole = declaring.iter().filter(|roots| roots.len() == 1).map(|roots| roots[0]);
         let owner = sole.next().filter(|&first| sole.all(|other| other == first))?;
         let declared = declaring.iter().filter(|roots| roots.binary_search(&owner).is_ok()).count();

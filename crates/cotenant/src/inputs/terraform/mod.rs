@@ -2,7 +2,11 @@
 
 mod local;
 mod matching;
+pub mod plans;
 mod site;
+mod tools;
+
+use std::path::PathBuf;
 
 use cotenant_core::estate::state::Root;
 use cotenant_terraform::code::Reader;
@@ -17,7 +21,11 @@ use crate::failure::{Failure, Result};
 
 #[derive(Debug, Default, clap::Args)]
 #[command(next_help_heading = "Terraform")]
-pub struct TerraformArgs {}
+pub struct TerraformArgs {
+    /// The `terraform` or `tofu` to run for a binary plan or `--pull-state` [default: the one that the lock file suggests]
+    #[arg(long, value_name = "PROGRAM", env = "COTENANT_TERRAFORM")]
+    terraform_binary: Option<PathBuf>,
+}
 
 /// The roots, and a failure for each one whose code is broken.
 pub(super) fn read(context: &Context, found: TerraformFound) -> Result<(Vec<Root>, Vec<Failure>)> {
@@ -58,7 +66,8 @@ fn root_of<'a>(reader: &Reader, workspace: Workspace<'a>) -> Result<ReadRoot<'a>
     let (code, failure) = code.map_or_else(|error| (None, Some(error.into())), |code| (code, None));
     let root = Root {
         name: workspace.root_name(),
-        folder: Some(site.folder.clone()),
+        folder: (!site.is_terragrunt).then(|| site.folder.clone()),
+        workspace: workspace.name.clone(),
         code,
         unread_state: state.is_none().then(|| site.why_unread()),
         state,

@@ -1,0 +1,197 @@
+//! The `configuration` of a plan: providers' constants, and what refers to what.
+
+use cotenant_core::estate::code::address::without_keys;
+use cotenant_core::plan::{Block, Change, Configuration, GUESS, ProviderSettings};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::state::json::{Json, Object};
+
+/// What the code's locals and `dynamic` blocks refer to. A plan records neither.
+#[derive(Debug, Default)]
+pub struct HiddenReferences {
+    /// By module, as `module.a.` or the empty string. Each has the references of `local.NAME` and
+    /// of `TYPE.NAME.BLOCK`, as the module spells them.
+    pub(super) by_module: FxHashMap<String, Vec<(String, Vec<String>)>>,
+}
+
+pub(super) fn read(
+    configuration: Json,
+    relevant_attributes: Json,
+    changes: &[Change],
+    has_outputs: bool,
+    hidden: impl FnOnce() -> Option<HiddenReferences>,
+) -> Configuration {
+    let configuration = configuration.object();
+    let has_reads = changes.iter().any(|change| change.is_data);
+    let with_unknowns = changes.iter().filter(|change| change.attributes.iter().any(|own| own.unknown.is_some()));
+    let relevant =
+        relevant_attributes.items().into_iter().filter_map(|own| Some(without_keys(&own.object().text("resource")?)));
+    let mut walk = Walk {
+        read: Configuration::default(),
+        has_reads,
+        has_outputs,
+        with_unknowns: with_unknowns.map(|change| without_keys(&change.address)).collect(),
+        relevant: (has_reads && !relevant_attributes.is_null()).then(|| relevant.collect()),
+        hidden: has_reads.then(hidden).flatten().unwrap_or_default(),
+    };
+    walk.read.is_from_code = true;
+    walk.module("", &configuration.get("root_module").object());
+    let providers = configuration.get("provider_config").object();
+    walk.read.providers =
+        providers.members().map(|(key, provider)| (key.to_owned(), settings(&provider.object()))).collect();
+    walk.read
+}
+
+fn settings(provider: &Object) -> ProviderSettings {
+    let expressions = provider.block("expressions");
+    let ignored = |name| {
+        expressions.blocks("ignore_tags").iter().flat_map(|own| own.block(name).texts("constant_value")).collect()
+    };
+    let defaults = expressions.block("default_tags").block("tags").block("constant_value");
+    ProviderSettings {
+        ignored_keys: ignored("keys"),
+        ignored_prefixes: ignored("key_prefixes"),
+        default_keys: defaults.members().map(|(key, _)| key.to_owned()).collect(),
+        version_constraint: provider.text("version_constraint"),
+    }
+}
+
+struct Walk {
+    read: Configuration,
+    has_reads: bool,
+    has_outputs: bool,
+    with_unknowns: FxHashSet<String>,
+    /// The blocks that feed some change or output. Plans before Terraform 1.2 do not tell.
+    relevant: Option<FxHashSet<String>>,
+    hidden: HiddenReferences,
+}
+
+impl Walk {
+    /// `prefix` is the module's address and a dot, or nothing.
+    fn module(&mut self, prefix: &str, module: &Object) {
+        // All that a local of this module could refer to.
+        let mut in_reach = Vec::new();
+        for resource in module.blocks("resources") {
+            let address = format!("{prefix}{}", resource.get("address").text().unwrap_or_default());
+            let is_data = resource.get("mode").text().is_some_and(|mode| mode == "data");
+            let mut block = block(prefix, &resource);
+            if self.with_unknowns.contains(&address) || (is_data && self.has_reads) {
+                for (name, expression) in resource.block("expressions").members() {
+                    block.arguments.push(name.to_owned());
+                    let node = if is_data { address.clone() } else { format!("{address}.{name}") };
+                    self.refer(node, prefix, expression, &resource);
+                }
+            } else if self.has_reads && !is_data {
+                // A read that is over by the end of the plan leaves no unknown value behind.
+                for (name, expression) in
+                    resource.block("expressions").members().filter(|(_, own)| own.raw().contains("\"data."))
+                {
+                    self.refer(format!("{address}.{name}"), prefix, expression, &resource);
+                }
+            }
+            if is_data && self.relevant.as_ref().is_none_or(|relevant| relevant.contains(&address)) {
+                in_reach.push(address.clone());
+            }
+            self.read.blocks.insert(address, block);
+        }
+        if self.has_reads || (self.has_outputs && prefix.is_empty()) {
+            for (name, output) in module.block("outputs").members() {
+                let node = format!("{prefix}output.{name}");
+                self.refer(node.clone(), prefix, output.object().get("expression"), &Object::default());
+                self.read.references.entry(prefix.trim_end_matches('.').to_owned()).or_default().push(node);
+            }
+        }
+        for (name, call) in module.block("module_calls").members() {
+            let (call, address) = (call.object(), format!("{prefix}module.{name}"));
+            for (input, expression) in
+                call.block("expressions").members().filter(|_| self.has_reads).collect::<Vec<_>>()
+            {
+                self.refer(format!("{address}.var.{input}"), prefix, expression, &call);
+            }
+            self.module(&format!("{address}."), &call.block("module"));
+            self.read.blocks.insert(address.clone(), block(prefix, &call));
+            in_reach.push(address);
+        }
+        if self.has_reads {
+            in_reach.extend(module.block("variables").members().map(|(name, _)| format!("{prefix}var.{name}")));
+            self.read.references.insert(format!("{prefix}{GUESS}"), in_reach);
+            self.add_hidden(prefix);
+        }
+    }
+
+    fn add_hidden(&mut self, prefix: &str) {
+        let Some(hidden) = self.hidden.by_module.get(prefix) else {
+            self.read.is_from_code = false;
+            return;
+        };
+        for (name, references) in hidden {
+            // A data source is one node, with all its blocks.
+            let name = if name.starts_with("data.") {
+                name.rsplit_once('.').map_or(&**name, |(block, _)| block)
+            } else {
+                name
+            };
+            let nodes = references.iter().filter_map(|reference| node(prefix, reference));
+            self.read.references.entry(format!("{prefix}{name}")).or_default().extend(nodes);
+        }
+    }
+
+    fn refer(&mut self, from: String, prefix: &str, expression: Json, holder: &Object) {
+        let mut references = Vec::new();
+        references_in(expression, &mut references);
+        if references.iter().any(|reference| reference.starts_with("each.value")) {
+            references_in(holder.get("for_each_expression"), &mut references);
+        }
+        let sees_locals = self.hidden.by_module.contains_key(prefix);
+        let nodes = references.iter().filter_map(|reference| match reference.starts_with("local.") && !sees_locals {
+            true => Some(format!("{prefix}{GUESS}")),
+            false => node(prefix, reference),
+        });
+        self.read.references.entry(from).or_default().extend(nodes);
+    }
+}
+
+fn block(prefix: &str, block: &Object) -> Block {
+    let awaited = |target: &String| {
+        let target = node(prefix, target)?;
+        Some(target.rsplit_once(".output.").map_or(target.clone(), |(module, _)| module.to_owned()))
+    };
+    Block {
+        provider: block.text("provider_config_key").unwrap_or_default(),
+        depends_on: block.texts("depends_on").iter().filter_map(awaited).collect(),
+        arguments: Vec::new(),
+    }
+}
+
+/// The references of an expression, or of all those in nested blocks.
+fn references_in(expression: Json, references: &mut Vec<String>) {
+    expression.items().into_iter().for_each(|block| references_in(block, references));
+    for (name, inner) in expression.object().members() {
+        match name {
+            "constant_value" => {}
+            "references" if inner.items().iter().all(|item| item.text().is_some()) => {
+                // Terraform follows each reference with its own shorter forms, down to the whole module.
+                let mut longer = String::new();
+                for reference in inner.items().into_iter().filter_map(Json::text) {
+                    if !longer.strip_prefix(&*reference).is_some_and(|rest| rest.starts_with(['.', '['])) {
+                        references.push(reference.to_string());
+                    }
+                    longer = reference.into_owned();
+                }
+            }
+            _ => references_in(inner, references),
+        }
+    }
+}
+
+/// The node that a reference in a module means.
+fn node(prefix: &str, reference: &str) -> Option<String> {
+    let reference = without_keys(reference);
+    let parts: Vec<&str> = reference.split('.').collect();
+    Some(match parts[..] {
+        ["each" | "count" | "path" | "terraform" | "self", ..] | [] | [_] => return None,
+        ["module", name, output, ..] => format!("{prefix}module.{name}.output.{output}"),
+        ["data", data_type, name, ..] => format!("{prefix}data.{data_type}.{name}"),
+        [first, second, ..] => format!("{prefix}{first}.{second}"),
+    })
+}

@@ -1,0 +1,128 @@
+//! Reads plans, and ties each to the root that it was made from.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use cotenant_core::estate::state::{Managed, Root, State};
+use cotenant_core::plan::Planned;
+use cotenant_terraform::code::{Reader, RootRequest};
+use cotenant_terraform::plan::{PlanError, PlanFile};
+
+use super::local::real;
+use super::{matching, tools};
+use crate::failure::{Failure, Result};
+use crate::inputs::discover::tidy;
+use crate::inputs::{Context, Document, InputArgs, code};
+
+/// Reads the plans among the inputs. The state that each was made from joins the roots.
+pub fn read(
+    context: &Context,
+    documents: Vec<Document>,
+    binary: Vec<PathBuf>,
+    roots: &mut Vec<Root>,
+) -> Result<Vec<Planned>> {
+    // The command has a plan of its own, and others that lie near it are of other days.
+    if context.wants.already_read.is_some() {
+        return Ok(Vec::new());
+    }
+    let shown = binary.iter().map(|path| tools::show(&context.args.terraform, path));
+    let joiner = Joiner::new(context.args, roots);
+    let join = |document: Result<Document>| {
+        let document = document?;
+        joiner.join(&document, &parse(&document)?, roots, false)
+    };
+    documents.into_iter().map(Ok).chain(shown).map(join).collect()
+}
+
+/// The JSON of the plan that a command is about: a file, a saved binary plan or `-`.
+pub fn open(args: &InputArgs, name: &Path) -> Result<Document> {
+    if name == "-" {
+        return Document::stdin();
+    }
+    let document = Document::open(&tidy(name))?;
+    if PlanFile::is_binary(&document.text) { tools::show(&args.terraform, &tidy(name)) } else { Ok(document) }
+}
+
+pub fn parse(document: &Document) -> Result<PlanFile<'_>> {
+    PlanFile::parse(&document.text)
+        .map_err(|error: PlanError| Failure::about(&document.source, &error).hint(error.hint()))
+}
+
+pub struct Joiner {
+    reader: Reader,
+    blocks: matching::Blocks,
+}
+
+impl Joiner {
+    pub fn new(args: &InputArgs, roots: &[Root]) -> Self {
+        Self { reader: code::reader(&args.code, &[]), blocks: matching::Blocks::of(&roots.iter().collect::<Vec<_>>()) }
+    }
+
+    /// With `is_newest`, the plan's refreshed state takes the place of the root's stored one.
+    pub fn join(
+        &self,
+        document: &Document,
+        file: &PlanFile,
+        roots: &mut Vec<Root>,
+        is_newest: bool,
+    ) -> Result<Planned> {
+        let prior = file.prior_state.to_state(&document.source);
+        let owner = self.owner(document, file, &prior, roots);
+        let root = owner.map(|at| &roots[at]);
+        let request = root.and_then(|root| {
+            let (folder, workspace) = (root.folder.as_deref()?, root.workspace.as_deref());
+            Some(RootRequest {
+                workspace,
+                state: Some(file),
+                variables: Some(&file.variables),
+                ..RootRequest::new(folder)
+            })
+        });
+        let has_code = root.is_some_and(|root| root.code.is_some());
+        let (plan, code) = rayon::join(
+            || file.to_plan(&document.source, || None),
+            || request.filter(|_| has_code).map(|request| self.reader.evaluate(&request)).transpose(),
+        );
+        let name = root.map_or(&document.source, |root| &root.name).clone();
+        let code = code?;
+        match owner.map(|at| &mut roots[at]) {
+            Some(root) if is_newest || root.state.is_none() => {
+                let stored = root.state.take().unwrap_or_default();
+                root.state = Some(State { lineage: stored.lineage, serial: stored.serial, ..prior });
+                root.code = code.clone().or(root.code.take());
+                // What was made after the plan is not in its copy.
+                root.unread_state = root.unread_state.take().filter(|_| !is_newest || root.has_failed_read);
+            }
+            _ if prior.entries.is_empty() => {}
+            _ => roots.push(Root { name: document.source.clone(), state: Some(prior), ..Root::default() }),
+        }
+        Ok(Planned { plan, root: name, code })
+    }
+
+    /// The root whose state has the plan's resources; or else one without a state, or with an empty
+    /// one, in the plan's folder or with the plan's blocks.
+    fn owner(&self, document: &Document, file: &PlanFile, prior: &State, roots: &[Root]) -> Option<usize> {
+        if roots.is_empty() {
+            return None;
+        }
+        let planned: HashSet<_> = managed(prior).collect();
+        let shared = |root: &Root| root.state.iter().flat_map(managed).filter(|own| planned.contains(own)).count();
+        let most_alike = (0..roots.len()).map(|at| (shared(&roots[at]), roots[at].code.is_some(), at)).max();
+        let by_state = most_alike.filter(|(shared, ..)| *shared > 0).map(|(.., at)| at);
+
+        let folder = document.path.as_deref().and_then(Path::parent).map(|folder| real(&tidy(folder)));
+        let is_beside = |&at: &usize| roots[at].folder.as_deref().is_some_and(|own| Some(real(own)) == folder);
+        let by_place = || (0..roots.len()).filter(is_beside).find(|&at| self.blocks.fits(at, file.addresses()));
+        // A state with other resources at the same addresses is another workspace's.
+        let is_free = |&at: &usize| roots[at].state.as_ref().is_none_or(|state| managed(state).next().is_none());
+        let by_code = || by_place().or_else(|| self.blocks.owner(file.addresses())).filter(is_free);
+        by_state.filter(|&at| roots[at].code.is_some()).or_else(by_code).or(by_state)
+    }
+}
+
+fn managed(state: &State) -> impl Iterator<Item = (&str, &str)> {
+    state.entries.iter().filter_map(|entry| match &entry.manages {
+        Managed::Resource(resource) => Some((entry.address.as_str(), resource.id.as_str())),
+        _ => None,
+    })
+}
