@@ -80,28 +80,13 @@ impl Additions {
     fn add_to(self, resources: &mut Vec<Resource>) {
         let tags: HashMap<String, Tags> = self.tags.into_iter().collect();
         let mut undescribed: HashSet<String> = self.cluster_names.into_iter().collect();
-        let mut versions: HashMap<&str, Vec<&TemplateVersion>> = HashMap::new();
-        for version in &self.template_versions {
-            versions.entry(&version.launch_template_id).or_default().push(version);
-        }
-        let configurations: HashMap<&str, &LaunchConfiguration> =
-            self.launch_configurations.iter().map(|own| (own.launch_configuration_name.as_str(), own)).collect();
+        TemplateVersion::add_all(self.template_versions, resources);
+        LaunchConfiguration::add_all(&self.launch_configurations, resources);
         for resource in resources.iter_mut() {
-            match &mut resource.detail {
+            match resource.detail {
                 Detail::ClassicLoadBalancer(_) | Detail::LoadBalancer(_) | Detail::TargetGroup(_) => {
                     if let Some(tags) = tags.get(&resource.id) {
                         (resource.tags, resource.tags_unread) = (tags.clone(), false);
-                    }
-                }
-                Detail::LaunchTemplate(_) => {
-                    for version in versions.get(resource.id.as_str()).into_iter().flatten() {
-                        version.launch_template_data.add_to(resource);
-                    }
-                }
-                Detail::AutoScalingGroup(group) => {
-                    if let Some(found) = group.launch_configuration.as_deref().and_then(|name| configurations.get(name))
-                    {
-                        found.add_to(group);
                     }
                 }
                 Detail::EksCluster(_) => drop(undescribed.remove(&resource.id)),

@@ -7,7 +7,7 @@ use cotenant_core::estate::{self as core, Kind, Resource};
 use super::{FromSdk, Shape, Tag, Time, shapes, some, sorted, tagged};
 
 shapes! { "PascalCase";
-    Role from iam::Role {
+    Role from iam::Role, iam::RoleDetail {
         role_name: String,
         arn: String,
         assume_role_policy_document: TrustedProviders,
@@ -24,6 +24,7 @@ shapes! { "PascalCase";
     RoleName from iam::Role { role_name: String, }
     OidcProvider from iam::OpenIdConnectProviderListEntry { arn: String, }
     EventRule from events::Rule { name: String, arn: String, }
+    EventTarget from events::Target { arn: String, }
 }
 
 /// The OIDC providers that a trust policy names.

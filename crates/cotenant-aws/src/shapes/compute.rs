@@ -1,5 +1,7 @@
 //! Instances, what they are launched from, and their disks.
 
+use std::collections::HashMap;
+
 use aws_sdk_autoscaling::types as scaling;
 use aws_sdk_ec2::types as ec2;
 use cotenant_core::estate::{self as core, Detail, Kind, Resource};
@@ -36,7 +38,11 @@ shapes! { "PascalCase";
         create_time: Time,
         tags: Vec<Tag>,
     }
-    TemplateVersion from ec2::LaunchTemplateVersion { launch_template_id: String, launch_template_data: TemplateData, }
+    TemplateVersion from ec2::LaunchTemplateVersion {
+        launch_template_id: String,
+        version_number: i64,
+        launch_template_data: TemplateData,
+    }
     TemplateData from ec2::ResponseLaunchTemplateData {
         security_group_ids: Vec<String>,
         network_interfaces: Vec<TemplateInterface>,
@@ -161,18 +167,31 @@ impl Shape for LaunchTemplate {
     }
 }
 
-impl TemplateData {
-    /// Adds what this version names to what the template's other versions name.
-    pub(crate) fn add_to(&self, template: &mut Resource) {
-        let Detail::LaunchTemplate(template) = &mut template.detail else { return };
+impl TemplateVersion {
+    /// Adds what each version names to its template.
+    pub(crate) fn add_all(versions: Vec<Self>, resources: &mut [Resource]) {
+        let mut by_template: HashMap<String, Vec<Self>> = HashMap::new();
+        for version in versions {
+            by_template.entry(version.launch_template_id.clone()).or_default().push(version);
+        }
+        for resource in resources {
+            if let Detail::LaunchTemplate(template) = &mut resource.detail {
+                by_template.remove(&resource.id).into_iter().flatten().for_each(|version| version.add_to(template));
+            }
+        }
+    }
+
+    fn add_to(self, template: &mut core::LaunchTemplate) {
         let add = |own: &mut Vec<String>, more: Vec<String>| *own = sorted(std::mem::take(own).into_iter().chain(more));
-        let interfaces = &self.network_interfaces;
-        let groups = interfaces.iter().flat_map(|interface| &interface.groups).chain(&self.security_group_ids);
-        add(&mut template.groups, groups.cloned().collect());
-        add(&mut template.subnets, interfaces.iter().map(|interface| interface.subnet_id.clone()).collect());
-        add(&mut template.key_pairs, vec![self.key_name.clone()]);
-        let TemplateProfile { arn, name } = &self.iam_instance_profile;
-        add(&mut template.instance_profiles, vec![name_in_arn(arn).unwrap_or_else(|| name.clone())]);
+        let data = self.launch_template_data;
+        add(&mut template.groups, data.security_group_ids);
+        for interface in data.network_interfaces {
+            add(&mut template.groups, interface.groups);
+            add(&mut template.subnets, vec![interface.subnet_id]);
+        }
+        add(&mut template.key_pairs, vec![data.key_name]);
+        let TemplateProfile { arn, name } = data.iam_instance_profile;
+        add(&mut template.instance_profiles, vec![name_in_arn(&arn).unwrap_or(name)]);
     }
 }
 
@@ -218,13 +237,13 @@ impl Shape for KeyPair {
 
 impl TemplateChoice {
     /// The template's id, or else its name.
-    pub(crate) fn template(&self) -> &str {
+    fn template(&self) -> &str {
         if self.launch_template_id.is_empty() { &self.launch_template_name } else { &self.launch_template_id }
     }
 }
 
 impl AutoScalingGroup {
-    pub(crate) fn templates(&self) -> impl Iterator<Item = &TemplateChoice> {
+    fn templates(&self) -> impl Iterator<Item = &TemplateChoice> {
         let mixed = &self.mixed_instances_policy.launch_template;
         let overrides = mixed.overrides.iter().map(|own| &own.launch_template_specification);
         let choices = [&self.launch_template, &mixed.launch_template_specification].into_iter().chain(overrides);
@@ -237,10 +256,13 @@ impl Shape for AutoScalingGroup {
 
     fn into_resource(self) -> Option<Resource> {
         let launch_templates = sorted(self.templates().map(|choice| choice.template().to_owned()));
+        let pinned_versions =
+            self.templates().filter_map(|own| Some((own.template().to_owned(), own.version.parse().ok()?))).collect();
         let members = self.instances.into_iter().filter(|member| member.lifecycle_state != "Terminated");
         let detail = core::AutoScalingGroup {
             subnets: sorted(self.vpc_zone_identifier.split(',').map(|subnet| subnet.trim().to_owned())),
             launch_templates,
+            pinned_versions,
             launch_configuration: some(self.launch_configuration_name),
             instances: sorted(members.map(|member| member.instance_id)),
             target_groups: sorted(self.target_group_arns),
@@ -261,9 +283,18 @@ impl Shape for AutoScalingGroup {
 }
 
 impl LaunchConfiguration {
-    pub(crate) fn add_to(&self, group: &mut core::AutoScalingGroup) {
-        group.groups = sorted(self.security_groups.clone());
-        group.key_pair = some(self.key_name.clone());
-        group.instance_profile = name_in_arn(&self.iam_instance_profile);
+    /// Adds what each configuration names to the groups that launch from it.
+    pub(crate) fn add_all(configurations: &[Self], resources: &mut [Resource]) {
+        let by_name: HashMap<&str, &Self> =
+            configurations.iter().map(|own| (own.launch_configuration_name.as_str(), own)).collect();
+        for resource in resources {
+            if let Detail::AutoScalingGroup(group) = &mut resource.detail
+                && let Some(found) = group.launch_configuration.as_deref().and_then(|name| by_name.get(name))
+            {
+                group.groups = sorted(found.security_groups.clone());
+                group.key_pair = some(found.key_name.clone());
+                group.instance_profile = name_in_arn(&found.iam_instance_profile);
+            }
+        }
     }
 }

@@ -45,7 +45,7 @@ shapes! { "camelCase";
     RemoteAccess from eks::RemoteAccessConfig { source_security_groups: Vec<String>, }
     Made from eks::NodegroupResources { auto_scaling_groups: Vec<ScalingGroup>, remote_access_security_group: String, }
     ScalingGroup from eks::AutoScalingGroup { name: String, }
-    Template from eks::LaunchTemplateSpecification { id: String, name: String, version: String, }
+    Template from eks::LaunchTemplateSpecification { id: String, name: String, }
 }
 
 /// A cluster that was listed but not described. It is a cluster all the same.

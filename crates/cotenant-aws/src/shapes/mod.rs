@@ -10,6 +10,7 @@ pub(crate) mod compute;
 pub(crate) mod eks;
 pub(crate) mod interfaces;
 pub(crate) mod network;
+pub(crate) mod organization;
 
 use std::collections::{BTreeMap, HashMap};
 use std::fmt;
@@ -31,14 +32,10 @@ pub(crate) trait Shape: Sized {
     fn zone(&self) -> &str {
         ""
     }
+}
 
-    /// Converts what the SDK returned.
-    fn resources<T>(items: Option<Vec<T>>) -> Vec<Resource>
-    where
-        Self: FromSdk<T>,
-    {
-        items.into_iter().flatten().filter_map(|item| Self::from_sdk(item).into_resource()).collect()
-    }
+pub(crate) fn resources(shapes: Vec<impl Shape>) -> Vec<Resource> {
+    shapes.into_iter().filter_map(Shape::into_resource).collect()
 }
 
 pub(crate) trait FromSdk<T> {
@@ -102,6 +99,12 @@ impl FromSdk<Option<bool>> for bool {
 impl FromSdk<Option<i32>> for Option<i32> {
     fn from_sdk(value: Option<i32>) -> Self {
         value
+    }
+}
+
+impl FromSdk<Option<i64>> for i64 {
+    fn from_sdk(value: Option<i64>) -> Self {
+        value.unwrap_or_default()
     }
 }
 

@@ -2,6 +2,7 @@
 //!
 //! Snapshots store these as they are: add fields freely, but never rename or reinterpret one.
 
+use std::collections::BTreeSet;
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
@@ -161,6 +162,8 @@ details! {
         pub subnets: Vec<String>,
         /// By id, or by name where AWS gives no id.
         pub launch_templates: Vec<String>,
+        /// The templates that it names with a version number, rather than `$Latest` or `$Default`.
+        pub pinned_versions: BTreeSet<(String, i64)>,
         pub instances: Vec<String>,
         pub target_groups: Vec<String>,
         pub classic_load_balancers: Vec<String>,

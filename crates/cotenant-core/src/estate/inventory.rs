@@ -22,6 +22,10 @@ pub struct Inventory {
     pub listed: BTreeSet<Kind>,
     /// Calls that failed. A type that is neither listed nor here was not asked for.
     pub gaps: Vec<Gap>,
+    /// Failed calls for auxiliary types and deletion protection. They hinder only a teardown, which
+    /// finds the type missing from `listed` or the protection unread.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub auxiliary_gaps: Vec<Gap>,
     pub zones: Vec<Zone>,
     pub resources: Vec<Resource>,
 }

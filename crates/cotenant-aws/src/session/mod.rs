@@ -1,0 +1,118 @@
+//! A way into one account and region, and the one path that every request takes.
+
+mod access;
+mod call;
+mod limiter;
+
+use std::sync::{Arc, LazyLock, OnceLock};
+
+use aws_config::retry::RetryConfig;
+use aws_config::{Region, SdkConfig};
+use aws_smithy_runtime_api::client::orchestrator::HttpResponse;
+use aws_smithy_runtime_api::client::result::SdkError;
+use aws_smithy_types::error::metadata::ProvideErrorMetadata;
+use cotenant_core::estate::Scope;
+
+pub use self::access::Access;
+pub(crate) use self::access::{FALLBACK_REGION, Login};
+pub use self::call::CallError;
+pub(crate) use self::call::Caller;
+use crate::Error;
+
+/// Runs a future on the one runtime of the process. Any thread outside that runtime may call it.
+pub fn block_on<F: Future>(future: F) -> F::Output {
+    static RUNTIME: LazyLock<tokio::runtime::Runtime> = LazyLock::new(|| {
+        // The SDK is built without optimisation, and its frames are large.
+        let runtime = tokio::runtime::Builder::new_multi_thread().thread_stack_size(8 << 20).enable_all().build();
+        runtime.expect("the system gives a few threads")
+    });
+    RUNTIME.block_on(future)
+}
+
+/// Credentials that AWS has accepted, and a region. Clones share their clients and their limits.
+#[derive(Clone)]
+pub struct Session(Arc<Inner>);
+
+struct Inner {
+    login: Login,
+    region: String,
+    scope: Scope,
+    config: SdkConfig,
+    caller: Caller,
+    clients: Clients,
+}
+
+macro_rules! clients {
+    ($($name:ident: $sdk:ident,)*) => {
+        #[derive(Default)]
+        struct Clients { $($name: OnceLock<$sdk::Client>,)* }
+
+        impl Session {$(
+            /// It never retries by itself: send through [`Session::call`].
+            pub(crate) fn $name(&self) -> &$sdk::Client {
+                self.0.clients.$name.get_or_init(|| $sdk::Client::new(&self.0.config))
+            }
+        )*}
+    };
+}
+
+clients! {
+    autoscaling: aws_sdk_autoscaling,
+    ec2: aws_sdk_ec2,
+    eks: aws_sdk_eks,
+    elb: aws_sdk_elasticloadbalancing,
+    elbv2: aws_sdk_elasticloadbalancingv2,
+    events: aws_sdk_eventbridge,
+    iam: aws_sdk_iam,
+    organizations: aws_sdk_organizations,
+    sqs: aws_sdk_sqs,
+}
+
+impl Session {
+    /// Finds credentials and a region, and asks STS whose they are.
+    pub async fn connect(access: &Access) -> Result<Self, Error> {
+        let config = access.load().await;
+        let region = config.region().ok_or_else(|| access.no_region())?.to_string();
+        Ok(Self::new(&Login::verify(access, config).await?, &region))
+    }
+
+    pub(crate) fn new(login: &Login, region: &str) -> Self {
+        let config = login.config.to_builder().region(Region::new(region.to_owned()));
+        Self(Arc::new(Inner {
+            scope: Scope::new(&login.account, region),
+            config: config.retry_config(RetryConfig::disabled()).build(),
+            login: login.clone(),
+            region: region.to_owned(),
+            caller: Caller::default(),
+            clients: Clients::default(),
+        }))
+    }
+
+    pub(crate) fn login(&self) -> &Login {
+        &self.0.login
+    }
+
+    pub fn scope(&self) -> &Scope {
+        &self.0.scope
+    }
+
+    pub fn account(&self) -> &str {
+        &self.0.login.account
+    }
+
+    pub fn region(&self) -> &str {
+        &self.0.region
+    }
+
+    /// Sends a request within the limit of its service, and again while it is throttled or AWS is
+    /// briefly unavailable. `action` is its name in IAM, such as `ec2:DescribeVpcs`.
+    ///
+    /// A request whose answer was lost is sent again, so a write must be safe to repeat.
+    pub(crate) async fn call<T, E, F>(&self, action: &'static str, send: impl Fn() -> F) -> Result<T, CallError>
+    where
+        E: ProvideErrorMetadata + std::error::Error + 'static,
+        F: Future<Output = Result<T, SdkError<E, HttpResponse>>>,
+    {
+        self.0.caller.call(action, send).await
+    }
+}

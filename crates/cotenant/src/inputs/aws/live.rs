@@ -1,0 +1,56 @@
+//! Reads live accounts, with a progress display on a terminal.
+
+use std::cell::Cell;
+use std::time::Duration;
+
+use cotenant_aws::{Progress, Session, Survey, block_on};
+use cotenant_core::estate::{Inventory, Scope};
+use cotenant_core::words::{count, list};
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::AwsArgs;
+use crate::config::Config;
+use crate::failure::Result;
+use crate::output::{Tone, remark};
+
+/// A session in this account and region. It fails if the flags and the configuration lead elsewhere.
+pub fn connect(args: &AwsArgs, config: &Config, scope: &Scope) -> Result<Session> {
+    args.access_args.connect(config, scope)
+}
+
+impl super::AccessArgs {
+    /// See [`connect`].
+    pub fn connect(&self, config: &Config, scope: &Scope) -> Result<Session> {
+        Ok(block_on(self.survey(config)?.session_in(scope))?)
+    }
+}
+
+pub fn read_live(survey: &Survey) -> Result<Vec<Inventory>> {
+    let style = |template| ProgressStyle::with_template(template).expect("the template is valid").progress_chars("=> ");
+    // The log and the display would write over each other.
+    let bar = if tracing::enabled!(tracing::Level::DEBUG) { ProgressBar::hidden() } else { ProgressBar::new_spinner() };
+    bar.set_style(style("{spinner} Signing in to AWS"));
+    bar.enable_steady_tick(Duration::from_millis(100));
+    let found = Cell::new(0);
+    let show = |progress| match progress {
+        Progress::Planned { scopes, listings } => {
+            bar.set_length(listings as u64);
+            bar.set_prefix(count(scopes, "region"));
+            bar.set_style(style("{spinner} Reading {prefix} [{bar:24}] {pos}/{len} listings {wide_msg}"));
+        }
+        Progress::Listed { resources } => {
+            found.set(found.get() + resources);
+            bar.set_message(format!("({})", count(found.get(), "resource")));
+            bar.inc(1);
+        }
+    };
+    let outcome = block_on(survey.run(&show));
+    bar.finish_and_clear();
+    let inventories = outcome?;
+    for inventory in inventories.iter().filter(|inventory| !inventory.auxiliary_gaps.is_empty()) {
+        let unread = list(inventory.auxiliary_gaps.iter().map(|gap| format!("{} ({})", gap.subject, gap.detail)));
+        let text = format!("could not read {unread} in {}. Only a teardown needs them.", inventory.scope);
+        remark((Tone::Warning, "warning:"), &text);
+    }
+    Ok(inventories)
+}
