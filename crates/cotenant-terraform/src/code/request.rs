@@ -111,3 +111,13 @@ pub struct CodeError {
     pub excerpt: Option<String>,
     pub hint: Option<&'static str>,
 }
+
+impl CodeError {
+    pub(crate) fn about(file: impl ToString, message: impl Into<String>) -> Self {
+        Self { file: file.to_string(), position: None, message: message.into(), excerpt: None, hint: None }
+    }
+
+    pub(crate) fn hint(self, hint: &'static str) -> Self {
+        Self { hint: Some(hint), ..self }
+    }
+}

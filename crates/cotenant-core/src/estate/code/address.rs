@@ -6,7 +6,7 @@ use std::ops::Range;
 pub const ANY_KEY: &str = "[*]";
 
 /// Where each instance key is, brackets included.
-fn keys(address: &str) -> Vec<Range<usize>> {
+pub fn keys(address: &str) -> Vec<Range<usize>> {
     let (mut keys, mut start, mut is_quoted, mut is_escaped) = (Vec::new(), 0, false, false);
     for (at, byte) in address.bytes().enumerate() {
         match byte {

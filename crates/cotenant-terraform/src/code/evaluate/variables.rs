@@ -1,0 +1,156 @@
+//! Input variables, and the sources that give a root's their values.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use cotenant_core::estate::code::UnseenCause;
+use rustc_hash::FxHashMap;
+
+use super::{Env, Evaluated, Evaluator, Slot, Stop};
+use crate::code::source::{read_text, tidy};
+use crate::code::syntax::{Attribute, Block, ExprKind, native};
+use crate::code::value::{Data, InletSite, Marks, ScopeId, Trail, Value};
+use crate::code::{CodeError, Reader, RootRequest, VariableSource, file_names, tree};
+
+#[derive(Clone)]
+pub(super) enum Given {
+    Written(Arc<Attribute>),
+    /// From a flag or the environment. The variable's type tells whether it is an expression.
+    Text(String),
+    Json(Value),
+}
+
+pub(super) fn workspace(reader: &Reader, request: &RootRequest) -> String {
+    let named = request.workspace.or(reader.settings.environment.get("TF_WORKSPACE").map(String::as_str));
+    let selected = || read_text(&tree::data_folder(reader, request).join("environment")).ok();
+    named.map(str::to_owned).or_else(selected).map_or("default".into(), |name| name.trim().to_owned())
+}
+
+/// Reads the sources in Terraform's order, so that a later one wins.
+pub(super) fn given(reader: &Reader, request: &RootRequest) -> Result<FxHashMap<Arc<str>, Given>, CodeError> {
+    let from_json = |(name, json): (&String, &serde_json::Value)| (name.as_str().into(), Given::Json(json.into()));
+    let from_file = |path: &Path| -> Result<Vec<_>, CodeError> {
+        let file = reader.file(&tidy(path))?;
+        Ok(file.body.attributes.iter().map(|value| (value.name.clone(), Given::Written(value.clone()))).collect())
+    };
+    let mut given: FxHashMap<Arc<str>, Given> = request.inputs.into_iter().flatten().map(from_json).collect();
+    for (name, text) in &reader.settings.environment {
+        given.extend(name.strip_prefix("TF_VAR_").map(|name| (name.into(), Given::Text(text.clone()))));
+    }
+    for folder in request.source.into_iter().chain([request.folder]) {
+        for path in automatic_files(folder)? {
+            given.extend(from_file(&path)?);
+        }
+    }
+    for path in request.variable_files {
+        given.extend(from_file(path)?);
+    }
+    for source in &reader.settings.variables {
+        match source {
+            VariableSource::File(path) => given.extend(from_file(path)?),
+            VariableSource::Value { name, text } => given.extend([(name.as_str().into(), Given::Text(text.clone()))]),
+        }
+    }
+    Ok(given)
+}
+
+fn automatic_files(folder: &Path) -> Result<Vec<PathBuf>, CodeError> {
+    let names = file_names(folder)?;
+    let usual = names.iter().filter(|name| matches!(name.as_str(), "terraform.tfvars" | "terraform.tfvars.json"));
+    let automatic = names.iter().filter(|name| name.ends_with(".auto.tfvars") || name.ends_with(".auto.tfvars.json"));
+    Ok(usual.chain(automatic).map(|name| folder.join(name)).filter(|path| path.is_file()).collect())
+}
+
+impl<'a> Evaluator<'a> {
+    pub(super) fn variable(&mut self, scope: ScopeId, name: &str) -> Evaluated {
+        let (name, block) = self.tree(scope).module.variables.get(name).ok_or(Stop::Invalid)?;
+        self.once(Slot::Variable(scope), name, block.header, |this| {
+            let value = match this.scope(scope).caller {
+                Some(_) => this.module_input(scope, name, block)?,
+                None => this.root_variable(name, block)?,
+            };
+            let marks = if block.body.flag("sensitive") == Some(true) { Marks::sensitive() } else { Marks::default() };
+            Ok(value.marked(&marks).through(&Trail::hop(format!("var.{name}"), block.header)))
+        })
+    }
+
+    fn root_variable(&mut self, name: &Arc<str>, block: &Block) -> Evaluated {
+        let given = match self.given.get(name).cloned() {
+            Some(Given::Written(attribute)) => Some(self.evaluate(&attribute.value, Env::of(super::ROOT))?),
+            Some(Given::Json(value)) => Some(value),
+            Some(Given::Text(text)) => Some(self.given_text(&text, block)?),
+            None => None,
+        };
+        let mut value = self.or_default(given, block, super::ROOT)?;
+        if let Some(json) = self.request.variables.and_then(|planned| planned.get(&**name)) {
+            // Where the plan only repeats what the code says, the code also tells the line.
+            let planned = match json {
+                serde_json::Value::String(text) => self.given_text(text, block)?,
+                _ => json.into(),
+            };
+            let planned = self.or_default(Some(planned), block, super::ROOT)?;
+            if planned.as_ref().zip(value.as_ref()).is_none_or(|(planned, own)| planned.equals(own) != Some(true)) {
+                value = planned;
+            }
+        }
+        let unset = || {
+            Value::default().marked(&Marks::from_unseen(UnseenCause::Variable { name: name.to_string() }, block.header))
+        };
+        let mut value = value.unwrap_or_else(unset);
+        value.origin = value.origin.or(Some(block.header));
+        Ok(value)
+    }
+
+    fn given_text(&mut self, text: &str, block: &Block) -> Evaluated {
+        let is_plain =
+            block.body.value("type").is_none_or(|kind| matches!(kind.names()[..], ["string" | "number" | "bool"]));
+        if is_plain {
+            return Ok(text.into());
+        }
+        let problem = || format!("the value given for `{}` is not an expression, as its type asks", block.label(0));
+        let expression = native::parse_expression(text, block.header);
+        self.evaluate(
+            &expression.ok_or_else(|| self.reader.sources.error(block.header, problem()))?,
+            Env::of(super::ROOT),
+        )
+    }
+
+    fn module_input(&mut self, id: ScopeId, name: &Arc<str>, block: &Block) -> Evaluated {
+        let scope = self.scope(id);
+        let (caller, call) = scope.caller.ok_or(Stop::Invalid)?;
+        let env = Env { each: Some(&scope.each), ..Env::of(caller) };
+        let site = call.body.attribute(name).map_or(call.header, |argument| argument.site);
+        let passed = self.argument(&call.body, name, env)?;
+        let passed = passed.map(|value| value.through(&Trail::hop(format!("module.{}", call.label(0)), site)));
+        let is_passed = passed.as_ref().is_some_and(|value| !value.is_null());
+        let mut value = self.or_default(passed, block, id)?.unwrap_or_default();
+
+        // Setting an input that was left to its default would drop what the default holds.
+        if let Data::Map(map) = &mut value.data
+            && (is_passed || map.all().next().is_none())
+            && self.tree(caller).download.is_none()
+        {
+            self.spend(map.entries.len(), call.header)?;
+            std::rc::Rc::make_mut(map).add_inlets([InletSite {
+                call: call.header,
+                input: name.clone(),
+                is_direct: true,
+            }]);
+        }
+        Ok(value)
+    }
+
+    /// The value that is given or else the default, converted to the variable's type.
+    fn or_default(&mut self, given: Option<Value>, block: &Block, scope: ScopeId) -> Evaluated<Option<Value>> {
+        let is_nullable = block.body.flag("nullable") != Some(false);
+        let value = match given.filter(|value| is_nullable || !value.is_null()) {
+            Some(value) => Some(value),
+            None => self.argument(&block.body, "default", Env::of(scope))?,
+        };
+        let (Some(value), Some(kind)) = (&value, block.body.value("type")) else { return Ok(value) };
+        // JSON holds the type in a string, and so does code from before 0.12.
+        let quoted =
+            if let ExprKind::String(text) = &kind.kind { native::parse_expression(text, kind.site) } else { None };
+        self.convert(value, quoted.as_ref().unwrap_or(kind), Env::of(scope)).map(Some)
+    }
+}

@@ -1,0 +1,126 @@
+//! The resource types that write the tags or rules of other resources, and security groups' own rules.
+
+use cotenant_core::estate::code::{InlinePeer, InlineRule, InlineRules, Role, TagOrigin, Target};
+
+use super::Extractor;
+use crate::code::evaluate::{Env, Evaluated, Nested};
+use crate::code::syntax::Block;
+use crate::code::value::{Data, Entry, Marks, Value};
+
+const RULE_ARGUMENTS: [&str; 8] = [
+    "protocol",
+    "from_port",
+    "to_port",
+    "self",
+    "cidr_blocks",
+    "ipv6_cidr_blocks",
+    "prefix_list_ids",
+    "security_groups",
+];
+
+impl Extractor<'_> {
+    pub(super) fn role(&mut self, block: &Block, env: Env) -> Evaluated<Role> {
+        let mut target = |name| self.target(block, name, env);
+        Ok(match block.label(0) {
+            "aws_ec2_tag" => {
+                let target = target("resource_id")?;
+                let [key, value] = self.evaluator.arguments(&block.body, ["key", "value"], env)?;
+                Role::Tags {
+                    target,
+                    tag: Box::new(self.declared_tag(&Entry { key, value }, TagOrigin::Tags, block.header)),
+                }
+            }
+            "aws_autoscaling_group_tag" => {
+                let target = target("autoscaling_group_name")?;
+                let inner = self.evaluator.nested(&block.body, "tag", ["key", "value"], env)?.0.pop();
+                let [key, value] = inner.map(|inner| inner.values).unwrap_or_default();
+                Role::Tags {
+                    target,
+                    tag: Box::new(self.declared_tag(&Entry { key, value }, TagOrigin::TagBlock, block.header)),
+                }
+            }
+            "aws_volume_attachment" => {
+                Role::AttachesVolume { instance: target("instance_id")?, volume: target("volume_id")? }
+            }
+            "aws_vpc_security_group_ingress_rule" => {
+                Role::Rule { group: target("security_group_id")?, is_egress: false }
+            }
+            "aws_vpc_security_group_egress_rule" => Role::Rule { group: target("security_group_id")?, is_egress: true },
+            "aws_security_group_rule" => {
+                let group = target("security_group_id")?;
+                let direction = self.argument(block, "type", env)?.text();
+                direction.map_or(Role::None, |direction| Role::Rule { group, is_egress: *direction == *"egress" })
+            }
+            "aws_security_group" | "aws_default_security_group" => Role::Group {
+                ingress: self.inline_rules(block, "ingress", env)?,
+                egress: self.inline_rules(block, "egress", env)?,
+            },
+            _ => Role::None,
+        })
+    }
+
+    fn target(&mut self, block: &Block, name: &str, env: Env) -> Evaluated<Target> {
+        let value = self.argument(block, name, env)?;
+        Ok(Target {
+            address: value.names.map(|id| self.evaluator.instance(id).address.clone()),
+            id: value.public_text(),
+        })
+    }
+
+    /// None where the group leaves this direction alone: it has no block, and no argument either.
+    fn inline_rules(&mut self, group: &Block, direction: &str, env: Env) -> Evaluated<Option<Box<InlineRules>>> {
+        let mut blocks = self.evaluator.nested(&group.body, direction, RULE_ARGUMENTS, env)?.0;
+        let (mut first, mut is_certain) =
+            (blocks.first().map(|block| block.header), blocks.iter().any(|block| block.is_certain));
+        if let Some(argument) = group.body.attribute(direction) {
+            let value = self.evaluator.evaluate(&argument.value, env)?;
+            (first, is_certain) = ((!value.is_null()).then_some(argument.site), !value.is_unknown());
+            for (rule, is_certain) in value.to_list().unwrap_or_default().into_elements() {
+                let values =
+                    RULE_ARGUMENTS.map(|name| self.evaluator.member(&rule, &name.into()).unwrap_or(Data::Null.into()));
+                blocks.push(Nested { values, header: argument.site, is_certain, marks: Marks::default() });
+            }
+        }
+        let Some(first) = first else { return Ok(None) };
+        let own_id = self.evaluator.request.state.and_then(|state| state.attribute(&self.subject, "id"));
+        let own_id = own_id.and_then(|id| id.json.as_str().map(str::to_owned));
+        let mut rules = Vec::new();
+        for block in blocks {
+            let [protocol, from_port, to_port, is_self, ipv4, ipv6, prefix_lists, groups] = &block.values;
+            let mut peers = Vec::new();
+            add_peers(ipv4, InlinePeer::Cidr, true, &mut peers);
+            add_peers(ipv6, InlinePeer::Cidr, true, &mut peers);
+            add_peers(prefix_lists, InlinePeer::PrefixList, true, &mut peers);
+            add_peers(groups, InlinePeer::Group, true, &mut peers);
+            if !is_self.is_null() && is_self.flag() != Some(false) {
+                peers.push((InlinePeer::Group(own_id.clone()), is_self.is_known()));
+            }
+            let (location, port) = (self.place(block.header), |port: &Value| port.whole_number()?.try_into().ok());
+            rules.extend(peers.into_iter().map(|(peer, is_there)| InlineRule {
+                protocol: protocol.text().as_deref().map(str::to_owned),
+                from_port: port(from_port),
+                to_port: port(to_port),
+                peer,
+                is_certain: block.is_certain && is_there,
+                location: location.clone(),
+            }));
+        }
+        Ok(Some(Box::new(InlineRules { rules, is_certain, location: self.place(first) })))
+    }
+}
+
+/// Lists are flattened, as they were before 0.12.
+fn add_peers(
+    value: &Value,
+    kind: fn(Option<String>) -> InlinePeer,
+    is_certain: bool,
+    peers: &mut Vec<(InlinePeer, bool)>,
+) {
+    match (&value.data, value.to_list()) {
+        (Data::Null, _) => {}
+        (Data::List(_), Some(list)) => {
+            list.into_elements().for_each(|(item, is_there)| add_peers(&item, kind, is_certain && is_there, peers))
+        }
+        _ => peers.push((kind(value.text().as_deref().map(str::to_owned)), is_certain)),
+    }
+}

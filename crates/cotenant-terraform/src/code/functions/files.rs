@@ -1,0 +1,56 @@
+//! `file`, `fileexists` and `templatefile`.
+
+use std::path::Path;
+
+use super::unsupported;
+use crate::code::evaluate::{Binding, Env, Evaluated, Evaluator, ROOT, Stop};
+use crate::code::source::{Site, read_text, real_path};
+use crate::code::syntax::{Expr, native};
+use crate::code::value::{Entry, Value};
+
+impl Evaluator<'_> {
+    pub(super) fn read_file(
+        &mut self,
+        name: &str,
+        path: &Value,
+        variables: Option<&Value>,
+        site: Site,
+        env: Env,
+    ) -> Evaluated {
+        let written = path.text().ok_or(Stop::Invalid)?;
+        let file = real_path(&self.tree(ROOT).folder.join(&*written));
+        if !file.is_file() {
+            let is_sure = name == "fileexists" && !written.starts_with('~');
+            return Ok(if is_sure { false.into() } else { unsupported(name, site) });
+        }
+        // Checked code may come from a stranger's pull request, and must not bring other files into a report.
+        let mut trusted = [Path::new("."), &self.tree(ROOT).folder, &self.tree(env.scope).folder].into_iter();
+        let is_hidden = |inside: &Path| inside.iter().any(|part| part.as_encoded_bytes().starts_with(b"."));
+        if !trusted.any(|folder| file.strip_prefix(real_path(folder)).is_ok_and(|inside| !is_hidden(inside))) {
+            return Ok(unsupported(name, site));
+        }
+        if name == "fileexists" {
+            return Ok(true.into());
+        }
+        let text = read_text(&file)?;
+        self.spend_on_text(text.len(), site)?;
+        let value = match (variables.map(Value::to_map), name) {
+            (None, "file") => text.into(),
+            (Some(Some(map)), "templatefile") if map.is_open() => Value::default(),
+            (Some(Some(map)), "templatefile") if map.entries.len() <= MOST_TEMPLATE_VARIABLES => {
+                let template = native::parse_template(&text, site).ok_or(Stop::Invalid)?;
+                self.render(&template, &map.entries.into_values().collect::<Vec<_>>(), Env::of(env.scope))?
+            }
+            _ => unsupported(name, site),
+        };
+        Ok(value.marked(&path.marks))
+    }
+
+    fn render(&mut self, template: &Expr, variables: &[Entry], env: Env) -> Evaluated {
+        let Some((first, rest)) = variables.split_first() else { return self.evaluate(template, env) };
+        let binding = Binding { name: &first.key.start(), value: first.value.clone(), outer: env.binding };
+        self.deeper(template.site, |this| this.render(template, rest, Env { binding: Some(&binding), ..env }))
+    }
+}
+
+const MOST_TEMPLATE_VARIABLES: usize = 200;
