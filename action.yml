@@ -40,5 +40,5 @@ runs:
       run: '"$GITHUB_ACTION_PATH/scripts/action-run"'
       env:
         COMMAND: ${{ inputs.command }}
-        ARGUMENTS: ${{ inputs.arguments }}
+        ARGUMENT_LINES: ${{ inputs.arguments }}
         SARIF_FILE: ${{ inputs.sarif-file }}

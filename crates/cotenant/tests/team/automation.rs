@@ -41,7 +41,7 @@ fn the_actions_steps_annotate_sum_up_and_fail() {
     sandbox.set("RUNNER_TEMP", &scratch).set("SARIF_FILE", "out.sarif");
     sandbox.set("GITHUB_STEP_SUMMARY", format!("{scratch}/summary")).set("GITHUB_OUTPUT", format!("{scratch}/output"));
     for (command, arguments) in [("check", ""), ("plan", "plan.json\n.\n")] {
-        sandbox.set("COMMAND", command).set("ARGUMENTS", arguments);
+        sandbox.set("COMMAND", command).set("ARGUMENT_LINES", arguments);
         let step = |name: &str| Run::from(sandbox.program(repository().join("scripts").join(name)).output().unwrap());
         step("action-install").exits(0);
         let exit = step("action-run").says("title=cotenant ").exit;
