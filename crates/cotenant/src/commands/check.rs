@@ -2,7 +2,9 @@ use std::path::PathBuf;
 
 use clap::ValueEnum;
 use cotenant_core::estate::Coverage;
-use cotenant_core::finding::{Finding, Severity};
+use cotenant_core::finding::{self, Finding, Severity};
+use cotenant_core::ownership::Picture;
+use cotenant_core::plan::Planned;
 use cotenant_core::rules;
 use cotenant_core::words::{count, list};
 use schemars::JsonSchema;
@@ -78,8 +80,7 @@ pub struct CheckAnswer<'a> {
 pub fn run(args: Args, global: &Global) -> Result<Exit> {
     let loaded = inputs::load(&args.inputs, global, &Wants { tolerates_broken_code: true, ..Wants::default() })?;
     let picture = inputs::picture_of(loaded.facts);
-    let mut findings = rules::check(picture);
-    let excepted = 0;
+    let (mut findings, excepted) = findings(picture, &loaded.plans)?;
     loaded.broken.iter().for_each(Failure::print);
 
     if let Some(path) = &args.write_baseline {
@@ -120,6 +121,15 @@ pub fn run(args: Args, global: &Global) -> Result<Exit> {
         return Ok(Exit::CouldNotRun);
     }
     Ok(args.fail_on.exit(&answer.findings).max(output::exit_for_gaps(answer.coverage)))
+}
+
+/// The findings that no exception covers, and how many were covered.
+pub fn findings(picture: &Picture, plans: &[Planned]) -> Result<(Vec<Finding>, usize)> {
+    let mut findings = rules::check(picture);
+    findings.extend(super::plan::findings(plans, picture)?);
+    let excepted = 0;
+    finding::sort(&mut findings);
+    Ok((findings, excepted))
 }
 
 fn text(answer: &CheckAnswer, in_full: bool) -> Page {

@@ -13,6 +13,7 @@ use std::path::PathBuf;
 
 use cotenant_core::estate::{Estate, Facts};
 use cotenant_core::ownership::Picture;
+use cotenant_core::plan::Planned;
 
 pub use self::document::{Document, read_text};
 use crate::cli::Global;
@@ -58,10 +59,8 @@ pub struct Context<'a> {
 pub struct Loaded {
     pub facts: Facts,
     pub config: Config,
-    /// Plans that were among the inputs, not yet parsed.
-    pub plans: Vec<Document>,
-    /// Saved binary plans that were named on the command line.
-    pub binary_plans: Vec<PathBuf>,
+    /// The plans that were among the inputs.
+    pub plans: Vec<Planned>,
     /// Roots that could not be read. The command prints these and exits 2.
     pub broken: Vec<Failure>,
     /// A local file among the inputs, for formats that must tie each finding to one.
@@ -91,9 +90,10 @@ pub fn load(args: &InputArgs, global: &Global, wants: &Wants) -> Result<Loaded> 
         return Err(broken.swap_remove(0));
     }
     facts.roots = roots;
+    let plans = terraform::plans::read(&context, found.plans, found.binary_plans, &mut facts.roots)?;
     facts.inventories = inventories?;
     facts.held_tags = ledger::held_tags(&context)?;
-    Ok(Loaded { facts, config, plans: found.plans, binary_plans: found.binary_plans, broken, anchor })
+    Ok(Loaded { facts, config, plans, broken, anchor })
 }
 
 /// The picture that the inputs give, for a command that needs nothing else of them.
