@@ -192,3 +192,18 @@ pub enum Program {
     VpcCni,
     EbsCsiDriver,
 }
+
+impl Program {
+    /// The name in a sentence.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::LoadBalancerController => "the load balancer controller",
+            Self::CloudProvider => "the cloud provider",
+            Self::Karpenter => "Karpenter",
+            Self::ClusterAutoscaler => "cluster-autoscaler",
+            Self::NodeTerminationHandler => "the node termination handler",
+            Self::VpcCni => "the VPC CNI",
+            Self::EbsCsiDriver => "the EBS CSI driver",
+        }
+    }
+}

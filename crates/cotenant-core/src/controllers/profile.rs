@@ -1,0 +1,263 @@
+//! Which controllers a cluster runs, and in which versions, as far as the inputs tell.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use rustc_hash::FxHashMap;
+
+use super::Version;
+use super::placement::{Balancer, Scheme};
+use super::version::is_from;
+use crate::estate::kubernetes::{ClusterObjects, Controller, Program};
+use crate::estate::settings::ClusterSettings;
+use crate::estate::tags::LEGACY_KEY;
+use crate::estate::{Detail, Handle, Installer, Kind, Scope};
+use crate::ownership::marks::{LOAD_BALANCER_CONTROLLER_KEY, is_tracked};
+use crate::ownership::{Cluster, ClusterId, Picture, Status};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Presence {
+    /// The inputs rule it out.
+    Absent,
+    /// Nothing says either way, so it counts as a reader.
+    Assumed,
+    /// An input names it, or what it made is in AWS.
+    Seen,
+}
+
+#[derive(Debug)]
+pub struct Profile<'p> {
+    pub cluster: &'p Cluster,
+    /// The VPCs that it runs in, without those that only carry its key.
+    pub vpcs: BTreeSet<&'p str>,
+    pub kubernetes: Option<Version>,
+    /// The installer whose delete is replayed. Only kops still writes the legacy tag.
+    pub installer: Option<Installer>,
+    /// Its control plane, node groups, instances and load balancers.
+    pub(crate) workloads: Vec<Handle>,
+    pub(crate) objects: Vec<&'p ClusterObjects>,
+    pub(crate) is_auto_mode: bool,
+    pub(super) has_classic_balancers: bool,
+    /// The VPCs that it uses, where they are listed.
+    pub(super) vpc_handles: Vec<Handle>,
+    /// The route tables that it uses.
+    pub(super) tables: Vec<Handle>,
+    pub(super) control_plane_subnet: Option<Handle>,
+    controllers: Vec<&'p Controller>,
+    settings: Option<&'p ClusterSettings>,
+    /// The name that the load balancer controller has marked its resources with.
+    tracked_name: Option<&'p str>,
+    has_provider_balancers: bool,
+}
+
+impl<'p> Profile<'p> {
+    pub(super) fn new(picture: &'p Picture, id: ClusterId, objects: Vec<&'p ClusterObjects>) -> Self {
+        use Kind::*;
+        let (estate, cluster) = (&picture.estate, &picture[id]);
+        let settings = estate.settings.clusters.get(&cluster.name);
+        let used = |kind: Kind| picture.used(id).iter().copied().filter(move |&own| estate[own].kind() == kind);
+        let kinds = [EksCluster, NodeGroup, AutoScalingGroup, Instance, LoadBalancer, ClassicLoadBalancer];
+        let workloads: Vec<Handle> =
+            kinds.into_iter().flat_map(used).filter(|&own| picture.uses_directly(id, own)).collect();
+        let resources = || workloads.iter().map(|&own| &estate[own]);
+        let eks = cluster.control_plane.and_then(|own| match &estate[own].detail {
+            Detail::EksCluster(eks) => Some(eks),
+            _ => None,
+        });
+
+        let of_manifests = picture.manifests(id).flat_map(|manifest| &manifest.controllers);
+        let controllers: Vec<&Controller> =
+            objects.iter().flat_map(|own| &own.controllers).chain(of_manifests).collect();
+        let kubernetes = (settings.and_then(|own| own.kubernetes.as_deref()).into_iter())
+            .chain(eks.and_then(|eks| eks.version.as_deref()))
+            .chain(objects.iter().filter_map(|own| own.kubernetes_version.as_deref()))
+            .chain(picture.manifests(id).filter_map(|manifest| manifest.kubernetes_version.as_deref()))
+            .find_map(Version::parse);
+
+        let borrowed = picture.manifests(id).flat_map(|manifest| &manifest.borrowed);
+        let named = borrowed
+            .filter(|own| matches!(own.kind, Vpc | Subnet))
+            .filter_map(|own| estate.resolve(&cluster.scope, own.kind, &own.id));
+        let mut vpcs: BTreeSet<&str> =
+            workloads.iter().copied().chain(named).filter_map(|own| estate.vpc_of(own)).collect();
+        if vpcs.is_empty() {
+            vpcs.extend(cluster.vpcs.iter().map(String::as_str));
+        }
+        let is_control_plane = |&&own: &&Handle| estate[own].kind() == Instance && is_control_plane(&estate[own].tags);
+        let has_legacy_tag = |&own: &Handle| estate[own].tags.get(LEGACY_KEY).is_some_and(|name| cluster.goes_by(name));
+        Self {
+            cluster,
+            vpcs,
+            kubernetes,
+            installer: cluster
+                .installer
+                .or_else(|| picture.used(id).iter().any(has_legacy_tag).then_some(Installer::Kops)),
+            is_auto_mode: eks.is_some_and(|eks| eks.is_auto_mode),
+            has_classic_balancers: resources()
+                .any(|own| own.kind() == ClassicLoadBalancer && own.tags.contains(SERVICE_KEY)),
+            has_provider_balancers: resources().any(|own| own.tags.contains(SERVICE_KEY)),
+            vpc_handles: used(Vpc).collect(),
+            tables: used(RouteTable).collect(),
+            control_plane_subnet: (workloads.iter().find(is_control_plane))
+                .and_then(|&node| estate.needs(node).iter().copied().find(|&need| estate[need].kind() == Subnet)),
+            tracked_name: resources()
+                .filter(|own| is_tracked(&own.tags))
+                .find_map(|own| own.tags.get(LOAD_BALANCER_CONTROLLER_KEY)),
+            workloads,
+            objects,
+            controllers,
+            settings,
+        }
+    }
+
+    pub(crate) fn scope(&self) -> &'p Scope {
+        &self.cluster.scope
+    }
+
+    pub(crate) fn deployed(&self, program: Program) -> impl Iterator<Item = &'p Controller> {
+        self.controllers.iter().copied().filter(move |controller| controller.program == program)
+    }
+
+    pub(crate) fn option(&self, program: Program, name: &str) -> Option<&'p str> {
+        self.deployed(program).find_map(|controller| controller.option(name))
+    }
+
+    fn configured(&self, program: Program) -> Option<&'p str> {
+        let versions = &self.settings?.controllers;
+        match program {
+            Program::LoadBalancerController => versions.lbc.as_deref(),
+            Program::CloudProvider => versions.cloud_provider.as_deref(),
+            Program::Karpenter => versions.karpenter.as_deref(),
+            Program::ClusterAutoscaler => versions.cluster_autoscaler.as_deref(),
+            Program::NodeTerminationHandler => versions.node_termination_handler.as_deref(),
+            Program::VpcCni => versions.vpc_cni.as_deref(),
+            Program::EbsCsiDriver => None,
+        }
+    }
+
+    /// None when it is not known, and the current one is assumed.
+    pub fn version(&self, program: Program) -> Option<Version> {
+        let deployed = self.deployed(program).filter_map(|controller| controller.version.as_deref());
+        let own = self.configured(program).into_iter().chain(deployed).find_map(Version::parse);
+        own.or(self.kubernetes.filter(|_| program == Program::CloudProvider))
+    }
+
+    pub fn presence(&self, program: Program) -> Presence {
+        use Program::*;
+        let is_deployed = |program| self.deployed(program).next().is_some();
+        let is_listed_in_full = self.objects.iter().any(|own| own.has_all_controllers);
+        let is_configured = |program| self.configured(program).is_some();
+        let (is_seen, is_absent) = match program {
+            _ if is_configured(program) => return Presence::Seen,
+            CloudProvider if is_configured(LoadBalancerController) => return Presence::Absent,
+            LoadBalancerController if is_configured(CloudProvider) => return Presence::Absent,
+            // EKS runs it out of sight, but beside the load balancer controller it gets no new Services.
+            CloudProvider => (self.has_provider_balancers, self.is_auto_mode || is_deployed(LoadBalancerController)),
+            LoadBalancerController => (
+                self.is_auto_mode || self.tracked_name.is_some(),
+                is_listed_in_full || !is_from(self.kubernetes, 1, 15, 0),
+            ),
+            Karpenter => (self.objects.iter().any(|own| !own.node_classes.is_empty()), is_listed_in_full),
+            VpcCni => (false, is_listed_in_full || self.installer == Some(Installer::Kops)),
+            ClusterAutoscaler | NodeTerminationHandler | EbsCsiDriver => (false, is_listed_in_full),
+        };
+        if is_seen || is_deployed(program) {
+            Presence::Seen
+        } else if is_absent {
+            Presence::Absent
+        } else {
+            Presence::Assumed
+        }
+    }
+
+    /// Whether the program counts as a reader.
+    pub fn runs(&self, program: Program) -> bool {
+        self.presence(program) != Presence::Absent
+    }
+
+    /// Before Kubernetes 1.6 the cloud provider knows no cluster key.
+    pub fn needs_legacy_tag(&self) -> bool {
+        self.runs(Program::CloudProvider) && !is_from(self.version(Program::CloudProvider), 1, 6, 0)
+    }
+
+    /// The controllers that may be asked for a load balancer, the likeliest first.
+    pub fn balancers(&self) -> Vec<Balancer> {
+        let mut programs = vec![Program::LoadBalancerController, Program::CloudProvider];
+        programs.retain(|&program| self.runs(program));
+        let prefers_provider =
+            self.presence(Program::CloudProvider) == Presence::Seen || self.installer == Some(Installer::Kops);
+        if prefers_provider && self.presence(Program::LoadBalancerController) != Presence::Seen {
+            programs.reverse();
+        }
+        programs.into_iter().map(|program| self.balancer(program)).collect()
+    }
+
+    /// The cloud provider or the load balancer controller, set up as in this cluster.
+    pub fn balancer(&self, program: Program) -> Balancer {
+        let mut balancer = Balancer { version: self.version(program), ..Balancer::new(program, &self.cluster.name) };
+        if program == Program::CloudProvider {
+            balancer.names = self.cluster.names().map(str::to_owned).collect();
+            return balancer;
+        }
+        if let Some(name) = self.option(program, "cluster-name").or(self.tracked_name) {
+            balancer.names = vec![name.to_owned()];
+        }
+        let flags = self.deployed(program).flat_map(|own| &own.options).filter(|(name, _)| name == "feature-gates");
+        let gates = flags.flat_map(|(_, gates)| gates.split(',')).filter_map(|gate| gate.split_once('='));
+        let mut gates: BTreeMap<String, bool> =
+            gates.map(|(name, value)| (name.trim().to_owned(), is_true(value))).collect();
+        gates.extend(self.settings.iter().flat_map(|own| own.gates.clone()));
+        // Auto Mode's code is not public, and its guide asks for the role keys.
+        if self.is_auto_mode && self.deployed(program).next().is_none() {
+            gates.entry(super::placement::REACHABILITY_GATE.to_owned()).or_insert(false);
+        }
+        balancer.gates = gates;
+        if self.option(program, "default-load-balancer-scheme") == Some("internet-facing") {
+            balancer.default_scheme = Scheme::InternetFacing;
+        }
+        balancer
+    }
+}
+
+const SERVICE_KEY: &str = "kubernetes.io/service-name";
+
+/// As Go reads a boolean flag.
+pub(super) fn is_true(value: &str) -> bool {
+    matches!(value.trim(), "1" | "t" | "T" | "true" | "True" | "TRUE")
+}
+
+pub(crate) fn is_control_plane(tags: &crate::estate::Tags) -> bool {
+    tags.contains("k8s.io/role/master") || tags.contains("k8s.io/role/control-plane")
+}
+
+pub(super) type ObjectsByCluster<'p> = FxHashMap<ClusterId, Vec<&'p ClusterObjects>>;
+
+/// Objects that do not say whose they are go to the cluster that their path names, or to the only one.
+/// That is good enough to warn by; ownership never rests on it.
+pub(super) fn objects_by_cluster(picture: &Picture) -> ObjectsByCluster<'_> {
+    let is_live = |&cluster: &ClusterId| matches!(picture[cluster].status, Status::Running | Status::Declared);
+    let live: Vec<ClusterId> = picture.clusters().map(|(cluster, _)| cluster).filter(is_live).collect();
+    let mut by_cluster = ObjectsByCluster::default();
+    for objects in &picture.estate.objects {
+        let named = |name: &str| Some(picture.clusters_named(name)).filter(|found| found.iter().any(is_live));
+        let by_path = || {
+            objects.source.rsplit(['/', '\\']).find_map(|part| {
+                let ends = part.rmatch_indices(['.', '-', '_']).map(|(at, _)| at);
+                std::iter::once(part.len()).chain(ends).find_map(|end| named(&part[..end]))
+            })
+        };
+        let by_selector = || {
+            let terms =
+                objects.node_classes.iter().flat_map(|class| class.subnet_terms.iter().chain(&class.group_terms));
+            let mut values =
+                terms.flat_map(|term| &term.tags).flat_map(|(_, values)| values).filter_map(|value| named(value));
+            values.next().filter(|&first| values.all(|other| other == first))
+        };
+        let clusters = match (&objects.cluster, &live[..]) {
+            (Some(name), _) => picture.clusters_named(name),
+            (None, [_]) => &live,
+            (None, _) => by_path().or_else(by_selector).unwrap_or_default(),
+        };
+        clusters.iter().for_each(|&cluster| by_cluster.entry(cluster).or_default().push(objects));
+    }
+    by_cluster
+}
