@@ -169,6 +169,7 @@ fn next_step(picture: &Picture, holder: Handle, held: Handle, grip: Grip) -> Str
         }
         Grip::Association => Some(format!("end its association with {id}")),
         Grip::Route => Some(format!("remove or redirect its routes to {id}")),
+        Grip::Reference if estate[held].kind() == Kind::Vpc => None,
         Grip::Reference => Some(format!("make it stop naming {id}")),
         Grip::Occupies
             if estate[held].kind() == Kind::SecurityGroup

@@ -156,6 +156,10 @@ fn add_retagging(
     let mut wanted: Vec<(String, Option<&str>, String)> = Vec::new();
     let borrows = format!("{why}; {} only borrows it from now on", own.name);
     wanted.extend(own_keys.iter().map(|mark| (mark.key.to_owned(), Some(SHARED), borrows.clone())));
+    // A first key would hide a subnet from other clusters, and confuse readers of tables and groups.
+    if own_keys.is_empty() && !matches!(resource.kind(), Kind::Subnet | Kind::RouteTable | Kind::SecurityGroup) {
+        wanted.push((cluster_key(&own.name), Some(SHARED), borrows));
+    }
     // A second group with the heir's key would leave its controllers unable to tell which one to edit.
     let heir = heir.filter(|_| resource.kind() != Kind::SecurityGroup);
     for mark in other_marks.iter().filter(|mark| !is_reserved(mark.key)) {

@@ -215,23 +215,26 @@ impl Step {
 
 impl fmt::Display for Step {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let target = &self.target;
-        match &self.action {
-            Action::Delete { .. } => write!(f, "delete {target}"),
-            Action::Tag { tag, value, previous: None } => write!(f, "tag {target} with `{tag}={value}`"),
-            Action::Tag { tag, value, previous: Some(previous) } => {
-                write!(f, "retag {target} with `{tag}={value}` (now `{previous}`)")
-            }
-            Action::Untag { tag, value } => write!(f, "remove `{tag}={value}` from {target}"),
-            Action::Release { tag, value } => write!(f, "release `{tag}={value}` on {target}"),
-            Action::Hold { tag, value } => write!(f, "hold `{tag}={value}` on {target}"),
-            Action::Revoke { rule } => write!(f, "revoke {rule} in {target}"),
-            Action::Authorize { rule } => write!(f, "allow {rule} in {target}"),
-        }
+        f.write_str(&self.action.describe(&self.target))
     }
 }
 
 impl Action {
+    pub fn describe(&self, target: &Target) -> String {
+        match self {
+            Self::Delete { .. } => format!("delete {target}"),
+            Self::Tag { tag, value, previous: None } => format!("tag {target} with `{tag}={value}`"),
+            Self::Tag { tag, value, previous: Some(previous) } => {
+                format!("retag {target} with `{tag}={value}` (now `{previous}`)")
+            }
+            Self::Untag { tag, value } => format!("remove `{tag}={value}` from {target}"),
+            Self::Hold { tag, value } => format!("hold `{tag}={value}` on {target}"),
+            Self::Release { tag, value } => format!("release `{tag}={value}` on {target}"),
+            Self::Revoke { rule } => format!("revoke {rule} in {target}"),
+            Self::Authorize { rule } => format!("allow {rule} in {target}"),
+        }
+    }
+
     /// Makes the step's write, if it has one, on a copy of the resource's tags.
     pub(super) fn apply_to(&self, tags: &mut Tags) {
         match self {

@@ -47,6 +47,7 @@ pub(super) fn possible_users(kind: Kind) -> &'static [Kind] {
             VpcEndpoint,
             Instance,
             LaunchTemplate,
+            AutoScalingGroup,
             ClassicLoadBalancer,
             LoadBalancer,
             EksCluster,
@@ -61,7 +62,7 @@ pub(super) fn possible_users(kind: Kind) -> &'static [Kind] {
         Instance => &[RouteTable, AutoScalingGroup],
         LaunchTemplate | ClassicLoadBalancer => &[AutoScalingGroup],
         Volume => &[Instance],
-        KeyPair | InstanceProfile => &[Instance, LaunchTemplate],
+        KeyPair | InstanceProfile => &[Instance, LaunchTemplate, AutoScalingGroup],
         LoadBalancer => &[TargetGroup],
         TargetGroup => &[AutoScalingGroup, LoadBalancer],
         // Its instances are its parts, and they may hold data.

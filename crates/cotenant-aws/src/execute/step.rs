@@ -1,0 +1,208 @@
+//! Takes one step.
+
+use std::cell::Cell;
+use std::time::{Duration, Instant};
+
+use cotenant_core::changes::journal::{Ending, Event, Outcome};
+use cotenant_core::changes::recheck::{Verdict, is_accomplished};
+use cotenant_core::changes::{Action, Condition, Step};
+use cotenant_core::claims::{Lease, TagPlace, TagWrite};
+use cotenant_core::estate::{Kind, Resource};
+
+use super::{Executor, delete, rules, tags};
+use crate::CallError;
+use crate::ledger::SettleError;
+
+const FIRST_PAUSE: Duration = Duration::from_millis(200);
+const LONGEST_PAUSE: Duration = Duration::from_secs(10);
+/// A tag or a rule shows within seconds. Past this, something else has put it back.
+const LONGEST_READ_BACK: Duration = Duration::from_secs(30);
+
+/// Refusals that pass once AWS has caught up with an earlier deletion.
+const PASSING_CODES: &[&str] = &[
+    "ConcurrentModification",
+    "ConcurrentModificationException",
+    "DeleteConflict",
+    "DependencyViolation",
+    "IncorrectState",
+    "InvalidIPAddress.InUse",
+    "InvalidNetworkInterface.InUse",
+    "ResourceContention",
+    "ResourceInUse",
+    "ScalingActivityInProgress",
+    "VolumeInUse",
+];
+
+/// Why a step has failed.
+#[derive(Debug, thiserror::Error)]
+enum Trouble {
+    #[error(transparent)]
+    Aws(#[from] CallError),
+    #[error("the journal cannot be written: {0}")]
+    Journal(#[from] std::io::Error),
+    #[error("{0}")]
+    Other(String),
+}
+
+/// Pauses that grow, until a deadline.
+struct Patience {
+    deadline: Instant,
+    pause: Cell<Duration>,
+}
+
+impl Patience {
+    fn new(most: Duration) -> Self {
+        Self { deadline: Instant::now() + most, pause: Cell::new(FIRST_PAUSE) }
+    }
+
+    /// False once the time is up.
+    async fn pause(&self) -> bool {
+        let left = self.deadline.saturating_duration_since(Instant::now());
+        tokio::time::sleep(self.pause.replace(LONGEST_PAUSE.min(self.pause.get() * 2)).min(left)).await;
+        !left.is_zero()
+    }
+}
+
+impl Executor<'_> {
+    pub(super) async fn take(&self, step: &Step, ready_since: Instant) -> Outcome {
+        self.witness.progress(step, "checking");
+        let outcome = match &step.lease {
+            Some(lease) => self.settle(step, lease).await,
+            None => self.carry_out(step, ready_since).await,
+        };
+        outcome.unwrap_or_else(|trouble| Outcome::new(Ending::Failed, trouble.to_string()))
+    }
+
+    /// Each attempt checks the preconditions again, since a wait can be long.
+    async fn carry_out(&self, step: &Step, mut not_before: Instant) -> Result<Outcome, Trouble> {
+        let patience = Patience::new(self.patience);
+        let mut has_written = false;
+        loop {
+            let attempt = async {
+                let resource = match self.judge(step, not_before).await? {
+                    (Verdict::Skip(reason), _) => return Ok(Outcome::new(Ending::Skipped, reason)),
+                    (Verdict::Proceed, Some(resource)) => resource,
+                    _ => return Ok(Outcome::new(Ending::Done, if has_written { "" } else { "it was so already" })),
+                };
+                has_written = true;
+                self.write(step, &step.action, &resource, &patience).await.map(|()| Outcome::new(Ending::Done, ""))
+            };
+            match attempt.await {
+                Err(Trouble::Aws(error)) if is_passing(&error) => {
+                    self.witness.progress(step, &format!("waiting: {}", error.code));
+                    if !patience.pause().await {
+                        return Err(error.into());
+                    }
+                    not_before = Instant::now();
+                }
+                outcome => return outcome,
+            }
+        }
+    }
+
+    /// The step's own resource is read last, so that nothing lies between that and the write.
+    async fn judge(&self, step: &Step, not_before: Instant) -> Result<(Verdict, Option<Resource>), CallError> {
+        let mut peer = None;
+        let mut objection = None;
+        for condition in &step.requires {
+            match condition {
+                Condition::GroupExists { group } => peer = self.read_one(Kind::SecurityGroup, group).await?,
+                Condition::Deletable { step: later } if objection.is_none() => {
+                    let later = self.set.step(*later);
+                    if let (Verdict::Skip(reason), _) = self.judge_deletion(later, not_before, &|_| true).await? {
+                        objection = Some(format!("the {} must stay: {reason}", later.target));
+                    }
+                }
+                _ => {}
+            }
+        }
+        let (verdict, resource) = if step.is_deletion() {
+            let is_gone_by_then = |number| {
+                step.requires.contains(&Condition::Deletable { step: number })
+                    || number == step.number
+                    || self.outcomes.borrow().get(&number).is_some_and(Outcome::is_done)
+            };
+            self.judge_deletion(step, not_before, &is_gone_by_then).await?
+        } else {
+            let resource = self.read_one(step.target.kind, &step.target.id).await?;
+            (self.rechecker.judge_edit(step, resource.as_ref(), peer.as_ref()), resource)
+        };
+        Ok((objection.filter(|_| verdict == Verdict::Proceed).map_or(verdict, Verdict::Skip), resource))
+    }
+
+    /// Journals a write, sends it, and returns once a read shows it.
+    async fn write(
+        &self,
+        step: &Step,
+        action: &Action,
+        resource: &Resource,
+        patience: &Patience,
+    ) -> Result<(), Trouble> {
+        let description = action.describe(&step.target);
+        self.witness.record(Event::Writing { step: step.number, description })?;
+        self.witness.progress(step, "sending");
+        match action {
+            Action::Delete { .. } => delete::resource(self.session, resource).await?,
+            Action::Tag { tag, value, .. } => {
+                tags::set(self.session, resource, tag, value, step.propagate_at_launch).await?
+            }
+            Action::Untag { tag, value } => tags::remove(self.session, resource, tag, value).await?,
+            Action::Revoke { rule } => rules::revoke(self.session, &resource.id, rule).await?,
+            Action::Authorize { rule } => rules::authorize(self.session, &resource.id, rule).await?,
+            Action::Hold { .. } | Action::Release { .. } => {}
+        }
+        self.witness.progress(step, "waiting for AWS");
+        let read_back = Patience::new(LONGEST_READ_BACK.min(self.patience));
+        let patience = if step.is_deletion() { patience } else { &read_back };
+        loop {
+            match self.read_one(step.target.kind, &step.target.id).await {
+                Ok(now) if is_accomplished(action, now.as_ref()) => return Ok(()),
+                Err(error) if !error.is_throttled() => return Err(error.into()),
+                _ if patience.pause().await => {}
+                _ => {
+                    return Err(Trouble::Other("AWS accepted the request, but did not show the result in time".into()));
+                }
+            }
+        }
+    }
+
+    /// The ledger decides what is written, and records that before it is.
+    async fn settle(&self, step: &Step, lease: &Lease) -> Result<Outcome, Trouble> {
+        let store = self.ledger.ok_or_else(|| Trouble::Other("no ledger is open".into()))?;
+        let (kind, id) = (step.target.kind, &step.target.id);
+        let patience = Patience::new(self.patience);
+        let read = async || {
+            let resource = self.read_one(kind, id).await?;
+            Ok(resource.and_then(|resource| resource.tags.get(&lease.key).map(str::to_owned)))
+        };
+        let write = async |wanted: &TagWrite| {
+            let action = match wanted.clone() {
+                TagWrite::Set(value) => Action::Tag { tag: lease.key.clone(), value, previous: None },
+                TagWrite::Remove(value) => Action::Untag { tag: lease.key.clone(), value },
+            };
+            let resource =
+                self.read_one(kind, id).await?.ok_or_else(|| Trouble::Other("it no longer exists".into()))?;
+            self.write(step, &action, &resource, &patience).await
+        };
+        let place = TagPlace::new(&self.set.scope, kind, id, &lease.key);
+        loop {
+            match store.settle(&place, lease, &read, &write).await {
+                Ok(settled) => {
+                    return Ok(Outcome::new(if settled.is_done { Ending::Done } else { Ending::Skipped }, settled.note));
+                }
+                Err(SettleError::Aws(Trouble::Aws(error))) if is_passing(&error) && patience.pause().await => {}
+                Err(error) => return Err(Trouble::Other(error.to_string())),
+            }
+        }
+    }
+}
+
+fn is_passing(error: &CallError) -> bool {
+    let is_in_use = match error.action {
+        // An address answers so for a while after its NAT gateway has gone.
+        "ec2:ReleaseAddress" => error.code == "AuthFailure",
+        "ec2:DeleteNetworkInterface" => error.code == "InvalidParameterValue" && error.message.contains("in use"),
+        _ => false,
+    };
+    is_in_use || error.is_throttled() || PASSING_CODES.contains(&error.code.as_str())
+}
