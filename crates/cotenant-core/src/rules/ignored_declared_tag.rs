@@ -1,4 +1,50 @@
-use crate::finding::Finding;
+use super::Rule;
+use crate::estate::code::IgnoredKey;
+use crate::estate::tags::is_reserved;
+use crate::finding::{Finding, Severity};
 use crate::ownership::Picture;
 
-pub(super) fn check(_picture: &Picture, _findings: &mut Vec<Finding>) {}
+pub(super) fn check(picture: &Picture, findings: &mut Vec<Finding>) {
+    for (root, _, resource) in picture.estate.declared_resources() {
+        let mut swallowed: Vec<_> = resource.swallowed_tags().collect();
+        swallowed.dedup_by_key(|(tag, _)| std::ptr::from_ref(*tag));
+        for (tag, entry) in swallowed {
+            let message = format!(
+                "Every plan adds `{}` again: the code declares it, and {entry} hides it from the provider.",
+                tag.key
+            );
+            let finding = Finding::new(Rule::IgnoredDeclaredTag, Severity::Error, message)
+                .headline(format!("Every plan adds these tags again: the code declares them, and {entry} hides them from the provider."))
+                .help(help(entry));
+            let finding = match entry.is_from_environment() {
+                true => finding.at(&tag.location, "declared here"),
+                false => finding.at(&entry.location, "ignored here"),
+            };
+            findings.push(finding.about_tag(root, resource, tag));
+        }
+        let reserved = resource
+            .tags
+            .tags
+            .iter()
+            .filter(|tag| is_reserved(&tag.key.to_string()) && !resource.may_ignore_change(&tag.key));
+        for tag in reserved {
+            let message = format!(
+                "Every plan adds `{}` again: keys that start with `aws:` are AWS's own, and the provider ignores them.",
+                tag.key
+            );
+            let finding =
+                Finding::new(Rule::IgnoredDeclaredTag, Severity::Error, message).at(&tag.location, "declared here");
+            findings.push(finding.help("take the tag out of the code").about_tag(root, resource, tag));
+        }
+    }
+}
+
+fn help(entry: &IgnoredKey) -> String {
+    match entry.is_from_environment() {
+        true => format!(
+            "take `{}` out of `{}`, and list there only keys that other writers own",
+            entry.text, entry.location.file
+        ),
+        false => "`cotenant fix --live` narrows the ignore to the keys that other writers own".to_owned(),
+    }
+}

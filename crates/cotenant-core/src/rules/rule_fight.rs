@@ -1,4 +1,99 @@
-use crate::finding::Finding;
-use crate::ownership::Picture;
+use rustc_hash::FxHashSet;
 
-pub(super) fn check(_picture: &Picture, _findings: &mut Vec<Finding>) {}
+use super::Rule;
+use crate::estate::code::{Code, Role, RuleStance};
+use crate::estate::state::{Managed, Root};
+use crate::estate::{Detail, GroupRule, Handle, Kind, Management};
+use crate::finding::{Finding, Location, Severity};
+use crate::ownership::{Owner, Picture};
+use crate::words::list;
+
+const HELP: &str = "move the inline rules into rule resources of their own; `cotenant fix` prints the steps. No tag setting helps here";
+const LABEL: &str = "inline rules own the whole direction";
+
+pub(super) fn check(picture: &Picture, findings: &mut Vec<Finding>) {
+    let mut reported = FxHashSet::default();
+    for (handle, group) in picture.estate.of_kind(Kind::SecurityGroup) {
+        let Detail::SecurityGroup(detail) = &group.detail else { continue };
+        for manager in picture.estate.managers(handle) {
+            let Some(code) = &manager.root.code else { continue };
+            for rule in &detail.rules {
+                let RuleStance::Revokes { location } = code.rule_stance(&manager.entry.address, rule) else { continue };
+                let resource = picture
+                    .declaring_rule(handle, rule)
+                    .find(|found| matches!(found.entry.manages, Managed::Rules { .. }));
+                reported.extend(resource.map(|found| (found.root.name.as_str(), found.entry.address.as_str())));
+                findings.extend(revoked(picture, handle, rule, resource).map(|finding| {
+                    finding
+                        .on(group)
+                        .address(&manager.root.name, &manager.entry.address)
+                        .at(&location, LABEL)
+                        .help(HELP)
+                }));
+            }
+        }
+    }
+    for (root, code, resource) in picture.estate.declared_resources() {
+        if let Role::Rule { group, is_egress } = &resource.role
+            && !reported.contains(&(root.name.as_str(), &*resource.address))
+        {
+            let rule = (resource.shown_address(), &*resource.block.location);
+            findings.extend(group.address.as_ref().and_then(|group| mixed(root, code, group, *is_egress, rule)));
+        }
+    }
+}
+
+/// None when nothing tells that anyone wants the rule: the code may just have dropped it.
+fn revoked(picture: &Picture, group: Handle, rule: &GroupRule, resource: Option<Management>) -> Option<Finding> {
+    let estate = &picture.estate;
+    let peer = rule.peer_group().and_then(|id| estate.resolve(&estate[group].scope, Kind::SecurityGroup, id));
+    let cluster =
+        peer.and_then(|peer| if let Owner::Cluster(cluster) = picture.owner(peer) { Some(cluster) } else { None });
+    let is_balancer = |user: &&Handle| matches!(estate[**user].kind(), Kind::LoadBalancer | Kind::ClassicLoadBalancer);
+    let balancers: Vec<Handle> =
+        peer.iter().flat_map(|&peer| estate.needed_by(peer)).filter(is_balancer).copied().collect();
+    let balancer_cluster = || {
+        balancers
+            .iter()
+            .find_map(|&own| if let Owner::Cluster(cluster) = picture.owner(own) { Some(cluster) } else { None })
+    };
+    let cluster = cluster.or_else(balancer_cluster).map(|cluster| picture[cluster].name.clone());
+    let writer = match (resource, &cluster) {
+        (Some(found), _) => format!("`{}` in {} declares", found.entry.address, found.root.name),
+        _ if rule.description.contains("elbv2.k8s.aws/") => "the load balancer controller added".to_owned(),
+        _ if rule.description.contains("kubernetes.io/rule/") => "the cloud provider added".to_owned(),
+        (_, Some(cluster)) => format!("a controller of the cluster {cluster} added"),
+        _ => return None,
+    };
+    let names = list(balancers.iter().map(|&own| {
+        estate[own].name().filter(|_| estate[own].kind() == Kind::LoadBalancer).unwrap_or(&estate[own].id)
+    }));
+    let loss = match balancers.len() {
+        0 => String::new(),
+        1 => format!(" The load balancer {names} then loses its way to the nodes."),
+        _ => format!(" The load balancers {names} then lose their way to the nodes."),
+    };
+    let message = format!("The next apply revokes the rule for {rule}, which {writer}.{loss}");
+    Some(Finding { cluster, ..Finding::new(Rule::RuleFight, Severity::Error, message) })
+}
+
+/// A rule resource on a group that has inline rules in the same direction.
+fn mixed(
+    root: &Root,
+    code: &Code,
+    group: &str,
+    is_egress: bool,
+    (rule, location): (String, &Location),
+) -> Option<Finding> {
+    let group = code.resource(group)?;
+    let Role::Group { ingress, egress } = &group.role else { return None };
+    let (inline, direction) = if is_egress { (egress, "egress") } else { (ingress, "ingress") };
+    let inline = inline
+        .as_ref()
+        .filter(|inline| inline.is_certain && group.block.ignore_changes.of_attribute(direction).is_none())?;
+    let message = format!(
+        "The group's inline `{direction}` rules revoke the rule that `{rule}` adds. Each apply undoes the one before."
+    );
+    let finding = Finding::new(Rule::RuleFight, Severity::Error, message).address(&root.name, group.shown_address());
+    Some(finding.at(&inline.location, LABEL).label(location, "a rule of its own").help(HELP))
+}

@@ -1,4 +1,69 @@
-use crate::finding::Finding;
+use rustc_hash::FxHashSet;
+
+use super::Rule;
+use crate::estate::code::address::without_keys;
+use crate::estate::code::{Code, UnseenCause};
+use crate::estate::state::Root;
+use crate::finding::{Finding, Severity};
 use crate::ownership::Picture;
 
-pub(super) fn check(_picture: &Picture, _findings: &mut Vec<Finding>) {}
+pub(super) fn check(picture: &Picture, findings: &mut Vec<Finding>) {
+    for root in &picture.estate.roots {
+        let Some(code) = &root.code else { continue };
+        for unseen in &code.unseen {
+            let (message, label, help) = match &unseen.cause {
+                UnseenCause::Module { source } => (
+                    format!(
+                        "The module `{}` is not on this machine, so its resources were not checked.",
+                        without_secrets(source)
+                    ),
+                    "not downloaded",
+                    "run `terraform get` or `tofu get` in the root, which needs no credentials for AWS",
+                ),
+                UnseenCause::Function { name } => (
+                    format!(
+                        "cotenant does not evaluate this call of `{name}`, so the tags that come from it were not checked."
+                    ),
+                    "not evaluated",
+                    "`cotenant plan` judges these tags from a plan",
+                ),
+                UnseenCause::Variable { name } => (
+                    format!("The variable `{name}` has no value, so the tag keys that come from it were not checked."),
+                    "no default, and no value given",
+                    "give it with `--var`, `--var-file` or `TF_VAR_`",
+                ),
+            };
+            let finding = Finding::new(Rule::UnseenCode, Severity::Note, message).address(&root.name, &unseen.address);
+            findings.push(finding.at(&unseen.location, label).help(help));
+        }
+        doubtful_resources(root, code, findings);
+    }
+}
+
+/// A resource that may not exist gets no error, but the fault that it would have is worth knowing.
+fn doubtful_resources(root: &Root, code: &Code, findings: &mut Vec<Finding>) {
+    let mut seen = FxHashSet::default();
+    for resource in code.resources().iter().filter(|resource| !resource.is_certain) {
+        let swallowed = resource.swallowed_tags().map(|(tag, _)| tag);
+        let Some(tag) = swallowed.chain(resource.volatile_tags()).chain(code.duplicate_defaults(resource)).next()
+        else {
+            continue;
+        };
+        let address = without_keys(&resource.address);
+        if seen.insert(address.clone()) {
+            let message = format!(
+                "It could not be worked out whether this resource exists. If it does, `{}` is in every plan.",
+                tag.key
+            );
+            let finding = Finding::new(Rule::UnseenCode, Severity::Note, message).address(&root.name, address);
+            let help = "give the root's state, or the variables that its `count` or `for_each` depends on";
+            findings.push(finding.at(&resource.block.location, "created on a condition that is unknown").help(help));
+        }
+    }
+}
+
+/// A source that is a URL may carry a token, before its host or in its query.
+fn without_secrets(source: &str) -> &str {
+    let bare = source.split('?').next().unwrap_or_default();
+    bare.rsplit_once('@').filter(|_| bare.contains("://")).map_or(bare, |(_, host_and_path)| host_and_path)
+}

@@ -10,12 +10,12 @@ mod extract;
 mod functions;
 mod lifecycle;
 mod limits;
-mod module;
+pub(crate) mod module;
 mod request;
 pub(crate) mod source;
 pub(crate) mod syntax;
 mod tag_indexes;
-mod tree;
+pub(crate) mod tree;
 mod value;
 mod versions;
 

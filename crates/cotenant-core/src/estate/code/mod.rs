@@ -1,7 +1,9 @@
 //! What Terraform code declares, as far as it can be known without running Terraform.
 
 pub mod address;
+mod faults;
 mod ignore;
+mod reporting;
 mod resource;
 mod stance;
 
@@ -9,6 +11,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+pub use faults::Flaw;
 pub use ignore::{IgnoreChanges, IgnoreEntry, IgnoreTags, IgnoredKey, Ignores};
 pub use resource::{
     CodeResource, DeclaredTag, Hop, Inlet, InlinePeer, InlineRule, InlineRules, NestedTags, Provider, ResourceBlock,
@@ -45,6 +48,8 @@ pub struct Code {
     pub moves: FxHashMap<String, String>,
     /// The files that must not be edited, and why.
     pub read_only: FxHashMap<String, ReadOnly>,
+    /// The file in which a first `provider` block would belong.
+    pub provider_file: Option<String>,
     resources: Vec<CodeResource>,
     by_address: FxHashMap<Arc<str>, usize>,
 }

@@ -1,6 +1,6 @@
 //! What an apply does about a tag or a rule that is in AWS.
 
-use super::{Code, CodeResource, IgnoreEntry, InlinePeer, InlineRule, Place, Role, Text};
+use super::{Code, CodeResource, Flaw, IgnoreEntry, InlinePeer, InlineRule, Place, Role, Text};
 use crate::estate::tags::is_reserved;
 use crate::estate::{GroupRule, Peer};
 use crate::finding::Location;
@@ -47,6 +47,9 @@ impl Code {
     pub fn stance_of(&self, resource: &CodeResource, key: &str) -> TagStance {
         let protection =
             resource.ignore_covering(key).or_else(|| resource.write_blocker(key).map(|entry| &entry.location));
+        let by_start = |(_, flaw): &(_, Flaw)| matches!(flaw, Flaw::Flat(start) if key.starts_with(start));
+        let old_form = self.is_before_0_12.then(|| resource.flawed_ignores().find(by_start)).flatten();
+        let protection = protection.or(old_form.map(|(entry, _)| &entry.location));
         if let Some(tag) = resource.declared_tag(key) {
             let may_be_overridden = resource.tags.get(key).is_none() && resource.tags.keys().any(|own| own.may_be(key));
             let value = tag.value.known().filter(|_| !may_be_overridden).map(str::to_owned);

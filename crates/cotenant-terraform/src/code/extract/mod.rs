@@ -73,6 +73,10 @@ pub(super) fn code(reader: &Reader, request: &RootRequest) -> Result<Code, CodeE
     if tree.module.providers.all.is_empty() && tree.module.backend().is_none() && request.state.is_none() {
         code.unseen.retain(|unseen| !matches!(unseen.cause, UnseenCause::Variable { .. }));
     }
+    let names = tree.module.files.iter().map(|file| &file.source.name).filter(|name| !name.ends_with(".json"));
+    let rank =
+        |name: &&String| ["providers.tf", "provider.tf", "main.tf", ""].iter().position(|own| name.ends_with(own));
+    code.provider_file = names.min_by_key(rank).filter(|_| request.source.is_none()).cloned();
     let mut seen = FxHashSet::default();
     for own in tree.loaded() {
         for file in own.module.files.iter().filter(|file| seen.insert(file.source.site)) {
