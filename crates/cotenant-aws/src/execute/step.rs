@@ -188,7 +188,10 @@ impl Executor<'_> {
         loop {
             match store.settle(&place, lease, &read, &write).await {
                 Ok(settled) => {
-                    return Ok(Outcome::new(if settled.is_done { Ending::Done } else { Ending::Skipped }, settled.note));
+                    return Ok(Outcome::new(
+                        if settled.is_done { Ending::Done } else { Ending::Skipped },
+                        settled.note,
+                    ));
                 }
                 Err(SettleError::Aws(Trouble::Aws(error))) if is_passing(&error) && patience.pause().await => {}
                 Err(error) => return Err(Trouble::Other(error.to_string())),

@@ -5,7 +5,8 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Cluster, Manager, Picture};
+use super::{Cluster, Manager};
+use crate::controllers::{Simulator, TagReader};
 use crate::estate::{Coverage, Handle, Kind, Origin, Scope};
 
 #[derive(Debug, Serialize, JsonSchema)]
@@ -45,7 +46,10 @@ pub struct WhoTag<'a> {
     /// On a resource that is shared between accounts, the one that sees this tag.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub account: Option<&'a str>,
+    /// Who writes it and will put it back.
     pub managers: Vec<Manager>,
+    /// Who looks at it. `why` tells whether they need it.
+    pub readers: Vec<TagReader>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
@@ -82,31 +86,34 @@ impl fmt::Display for NamedOwner {
     }
 }
 
-impl Picture {
+impl<'a> WhoResource<'a> {
     /// All that is known of one resource.
-    pub fn describe(&self, handle: Handle) -> WhoResource<'_> {
-        let resource = &self.estate[handle];
+    pub fn new(simulator: &Simulator<'a>, handle: Handle) -> Self {
+        let picture = simulator.picture;
+        let resource = &picture.estate[handle];
         let tags = resource.views().flat_map(|(scope, tags)| {
             let account = scope.account.as_deref().filter(|_| !resource.other_views.is_empty());
             tags.iter().map(move |(key, value)| WhoTag {
                 key,
-                value: self.shown_value(handle, key, value),
+                value: picture.shown_value(handle, key, value),
                 account,
-                managers: self.tag_managers(handle, scope, key),
+                managers: picture.tag_managers(handle, scope, key),
+                readers: simulator.readers(handle, scope, key, value),
             })
         });
-        let mut used_by: Vec<&str> = self.used_by(handle).iter().map(|&cluster| self[cluster].name.as_str()).collect();
+        let mut used_by: Vec<&str> =
+            picture.used_by(handle).iter().map(|&cluster| picture[cluster].name.as_str()).collect();
         used_by.dedup();
-        WhoResource {
+        Self {
             id: &resource.id,
             kind: resource.kind(),
-            name: self.shown_name(handle),
+            name: picture.shown_name(handle),
             scope: &resource.scope,
-            vpc: self.estate.vpc_of(handle),
-            part_of: self.estate.parent(handle).map(|parent| self.estate[parent].id.as_str()),
+            vpc: picture.estate.vpc_of(handle),
+            part_of: picture.estate.parent(handle).map(|parent| picture.estate[parent].id.as_str()),
             seen_in: resource.origin,
-            owner: self.named_owner(handle),
-            evidence: self.evidence(handle),
+            owner: picture.named_owner(handle),
+            evidence: picture.evidence(handle),
             used_by,
             tags: tags.collect(),
             tags_unread: resource.tags_unread,

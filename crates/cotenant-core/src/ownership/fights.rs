@@ -4,7 +4,7 @@ use super::Picture;
 use crate::estate::code::TagStance;
 use crate::estate::state::{Managed, SENSITIVE};
 use crate::estate::tags::is_reserved;
-use crate::estate::{Handle, Management};
+use crate::estate::{Handle, Management, Scope};
 use crate::finding::Location;
 
 #[derive(Clone, Debug)]
@@ -29,6 +29,18 @@ pub enum Threat {
     },
     /// The state lacks the tag, and the code, which may protect it, was not given or not understood.
     MayRemove,
+}
+
+impl<'a> TagFight<'a> {
+    /// The account whose view of the tags Terraform writes to.
+    pub fn scope(&self, picture: &'a Picture) -> &'a Scope {
+        match &self.manager.entry.manages {
+            Managed::Resource(recorded) | Managed::Adopted(recorded) if recorded.scope.account.is_some() => {
+                &recorded.scope
+            }
+            _ => &picture.estate[self.resource].scope,
+        }
+    }
 }
 
 impl Picture {

@@ -1,51 +1,100 @@
 use super::Rule;
+use crate::controllers::{Edit, Judgement, Simulator};
 use crate::estate::state::Managed;
+use crate::estate::tags::cluster_of_key;
 use crate::finding::{Finding, Severity};
-use crate::ownership::{Picture, TagFight, Threat};
+use crate::ownership::writers::Writer;
+use crate::ownership::{Picture, Status, TagFight, Threat};
 
 pub(super) fn check(picture: &Picture, findings: &mut Vec<Finding>) {
-    findings.extend(picture.tag_fights().iter().map(|fight| report(picture, fight)));
+    let simulator = Simulator::new(picture);
+    // A removal that may never happen must not make a certain one look worse.
+    let (possible, certain): (Vec<_>, Vec<_>) =
+        picture.tag_fights().into_iter().partition(|fight| fight.threat == Threat::MayRemove);
+    for fights in [certain, possible] {
+        let edits: Vec<Edit> = fights.iter().map(|fight| edit(picture, fight)).collect();
+        findings.extend(
+            fights.iter().zip(simulator.judge(&edits)).map(|(fight, judgement)| report(picture, fight, &judgement)),
+        );
+    }
 }
 
-fn report(picture: &Picture, fight: &TagFight) -> Finding {
-    let (resource, key) = (&picture.estate[fight.resource], fight.key);
-    let writer = picture.tag_writer(fight.resource, &resource.scope, key);
-    let tag_resource =
-        picture.declaring_tag(fight.resource, key).find(|found| matches!(found.entry.manages, Managed::Tag { .. }));
-    let holder = picture.holds(fight.resource).find(|held| held.key == key);
-    let origin = match (&tag_resource, holder, &writer) {
-        (Some(found), ..) => format!("which a tag resource in {} writes", found.root.name),
-        (_, Some(held), _) => format!("which the cluster {} has claimed", held.cluster),
-        (_, _, Some(writer)) if writer.is_program => format!("which {writer} writes and will put back"),
-        (_, _, Some(writer)) => format!("which comes from {writer}"),
-        _ if fight.is_in_state => "which something else wrote, or the code no longer declares".to_owned(),
-        _ => "which something else wrote".to_owned(),
+fn edit(picture: &Picture, fight: &TagFight) -> Edit {
+    let scope = fight.scope(picture);
+    match &fight.threat {
+        Threat::Overwrites { declared, .. } => Edit::set_tag(fight.resource, scope, fight.key, declared),
+        Threat::Removes(_) | Threat::MayRemove => Edit::remove_tag(fight.resource, scope, fight.key),
+    }
+}
+
+fn report(picture: &Picture, fight: &TagFight, judgement: &Judgement) -> Finding {
+    let key = fight.key;
+    let writer = picture.tag_writer(fight.resource, fight.scope(picture), key);
+    let holder = picture.holds(fight.resource).find(|held| held.key == key).map(|held| held.cluster.as_str());
+    let named = cluster_of_key(key).and_then(|name| picture.cluster_on(fight.resource, name));
+    let is_stale = named.is_some_and(|cluster| picture[cluster].status == Status::Absent);
+    // Without a dead cluster's key others may choose differently, but only a loss is a need.
+    let is_needed = judgement.effects.first().is_some_and(|effect| effect.is_loss || !is_stale);
+
+    let origin = if is_stale {
+        "whose cluster no longer exists".into()
+    } else {
+        origin(picture, fight, holder, writer.as_ref())
     };
-    let finding = |severity, message: String| Finding::new(Rule::TagFight, severity, message);
+    let stakes = stakes(picture, judgement, is_needed);
+    let finding =
+        |severity, event: &str| Finding::new(Rule::TagFight, severity, format!("{event} `{key}`, {origin}. {stakes}"));
+    let severity = if is_needed { Severity::Error } else { Severity::Warning };
     let off_switch =
         writer.as_ref().and_then(|writer| writer.off_switch).map_or(String::new(), |switch| format!(". Or: {switch}"));
     let mut finding = match &fight.threat {
-        Threat::Removes(location) => finding(Severity::Warning, format!("The next apply removes `{key}`, {origin}."))
+        Threat::Removes(location) => finding(severity, "The next apply removes")
             .at(location, "the key is neither declared nor ignored here")
-            .help(format!("`cotenant fix` shows the smallest edit that keeps it{off_switch}")),
-        Threat::Overwrites { location, .. } => {
-            finding(Severity::Warning, format!("The next apply overwrites the value of `{key}`, {origin}."))
-                .at(location, "the code sets another value here")
-                .help(format!(
-                    "agree on one value, or let `cotenant fix` leave the key to the other writer{off_switch}"
-                ))
-        }
-        Threat::MayRemove => finding(
-            Severity::Note,
-            format!("Unless the code protects it, the next apply removes `{key}`, {origin}."),
-        )
-        .help(match fight.manager.root.code {
-            Some(_) => {
-                "the resource's tags could not be worked out from the code; `cotenant plan` can tell from a plan"
-            }
-            None => "give the Terraform code beside its state, and cotenant can tell",
-        }),
+            .help(match is_stale && !is_needed {
+                true => "let the apply remove it".to_owned(),
+                false => format!("`cotenant fix` shows the smallest edit that keeps it{off_switch}"),
+            }),
+        Threat::Overwrites { location, .. } => finding(severity, "The next apply overwrites the value of")
+            .at(location, "the code sets another value here")
+            .help(format!("agree on one value, or let `cotenant fix` leave the key to the other writer{off_switch}")),
+        Threat::MayRemove => finding(Severity::Note, "Unless the code protects it, the next apply removes").help(
+            match fight.manager.root.code {
+                Some(_) => {
+                    "the resource's tags could not be worked out from the code; `cotenant plan` can tell from a plan"
+                }
+                None => "give the Terraform code beside its state, and cotenant can tell",
+            },
+        ),
     };
-    finding.cluster = holder.map(|held| held.cluster.clone()).or(writer.and_then(|writer| writer.cluster));
-    finding.on(resource).address(&fight.manager.root.name, &fight.manager.entry.address).tag(key)
+    let sufferer = judgement.effects.first().and_then(|effect| effect.cluster);
+    let cluster = named.or(sufferer).map(|cluster| picture[cluster].name.as_str()).or(holder).map(str::to_owned);
+    finding.cluster = cluster.or(writer.and_then(|writer| writer.cluster));
+    finding.on(&picture.estate[fight.resource]).address(&fight.manager.root.name, &fight.manager.entry.address).tag(key)
+}
+
+fn origin(picture: &Picture, fight: &TagFight, holder: Option<&str>, writer: Option<&Writer>) -> String {
+    let mut declaring = picture.declaring_tag(fight.resource, fight.key);
+    match (declaring.find(|found| matches!(found.entry.manages, Managed::Tag { .. })), holder, writer) {
+        (Some(found), ..) => format!("which a tag resource in {} writes", found.root.name),
+        (_, Some(holder), _) => format!("which the cluster {holder} has claimed"),
+        (_, _, Some(writer)) if writer.is_program => format!("which {} writes and will put back", writer.name),
+        (_, _, Some(writer)) => format!("which comes from {}", writer.name),
+        _ if fight.is_in_state => "which something else wrote, or the code no longer declares".to_owned(),
+        _ => "which something else wrote".to_owned(),
+    }
+}
+
+/// What hangs on the tag: the worst effect, or that there is none.
+fn stakes(picture: &Picture, judgement: &Judgement, is_needed: bool) -> String {
+    match (judgement.effects.first().filter(|_| is_needed), &judgement.unseen) {
+        (Some(effect), _) => {
+            let cluster = effect.cluster.map_or(String::new(), |cluster| format!(" for {}", picture[cluster].name));
+            let how = if judgement.is_alone { "Without it" } else { "With the other tags that go" };
+            format!("It is needed by {}{cluster}. {how}, {}.", effect.reader, effect.consequence)
+        }
+        (None, Some(unseen)) => {
+            format!("Whether it is needed is unknown: {}. That takes {}.", unseen.what, unseen.input)
+        }
+        (None, None) => "No known reader needs it.".to_owned(),
+    }
 }

@@ -1,5 +1,6 @@
+use cotenant_core::controllers::Simulator;
 use cotenant_core::estate::*;
-use cotenant_core::ownership::{Owner, Picture, Status};
+use cotenant_core::ownership::{Owner, Picture, Status, WhoResource};
 use cotenant_lab::World;
 use fastrand::Rng;
 
@@ -29,7 +30,9 @@ fn picture(world: &World) -> Picture {
 #[test]
 fn the_order_and_repetition_of_inputs_change_nothing() {
     let answer = |picture: Picture| {
-        let resources: Vec<_> = picture.estate.resources().map(|(handle, _)| picture.describe(handle)).collect();
+        let simulator = Simulator::new(&picture);
+        let resources: Vec<_> =
+            picture.estate.resources().map(|(handle, _)| WhoResource::new(&simulator, handle)).collect();
         serde_json::json!([resources, picture.clusters().map(|(_, cluster)| cluster).collect::<Vec<_>>()])
     };
     for seed in 0..200 {

@@ -1,12 +1,12 @@
 //! The JSON Schema of every answer and of every file that people keep.
 
-use cotenant_core::changes::ChangeSet;
+use cotenant_core::changes::{ChangeSet, journal};
 use cotenant_core::ownership::WhoAnswer;
 use schemars::generate::SchemaSettings;
 use schemars::{JsonSchema, Schema};
 
 use crate::baseline::Baseline;
-use crate::commands::{check, explain, init};
+use crate::commands::{apply, blockers, check, explain, init, plan, report, scan};
 use crate::config::Config;
 use crate::output::Versioned;
 
@@ -15,9 +15,15 @@ type MakeSchema = fn() -> Schema;
 pub(super) const SCHEMAS: &[(&str, MakeSchema)] = &[
     ("check", answer::<check::CheckAnswer>),
     ("who", answer::<WhoAnswer>),
+    ("plan", answer::<plan::Answer>),
+    ("blockers", answer::<blockers::BlockersAnswer>),
+    ("scan", answer::<scan::Answer>),
+    ("apply", answer::<apply::ApplyAnswer>),
+    ("report", answer::<report::ReportAnswer>),
     ("explain", answer::<explain::ExplainAnswer>),
     ("init", answer::<init::InitAnswer>),
     ("change-set", written::<ChangeSet>),
+    ("journal-entry", written::<journal::Entry>),
     ("baseline", written::<Baseline>),
     ("config", read::<Config>),
 ];

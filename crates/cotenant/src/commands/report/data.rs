@@ -5,9 +5,10 @@
 use std::collections::BTreeMap;
 
 use cotenant_core::changes::teardown::{self, Choices};
+use cotenant_core::controllers::Simulator;
 use cotenant_core::estate::{Coverage, Detail, Estate, Handle, Kind, Route, Scope};
 use cotenant_core::finding::Finding;
-use cotenant_core::ownership::{Cluster, ClusterId, NamedOwner, Picture, WhoTag};
+use cotenant_core::ownership::{Cluster, ClusterId, NamedOwner, Picture, WhoResource, WhoTag};
 use cotenant_core::words::shell_word;
 use jiff::Timestamp;
 use rayon::prelude::*;
@@ -100,6 +101,7 @@ struct ShownFinding<'a> {
 
 impl<'a> Report<'a> {
     pub(super) fn new(picture: &'a Picture, findings: &'a [Finding]) -> Self {
+        let simulator = Simulator::new(picture);
         let (estate, now) = (&picture.estate, Timestamp::now());
         let handles: Vec<Handle> = estate.resources().map(|(handle, _)| handle).collect();
         let clusters =
@@ -110,7 +112,7 @@ impl<'a> Report<'a> {
             coverage: &estate.coverage,
             nouns: Kind::ALL.iter().map(|kind| (kind.name(), kind.noun())).collect(),
             clusters: clusters.collect(),
-            resources: handles.into_par_iter().map(|handle| resource(picture, handle)).collect(),
+            resources: handles.into_par_iter().map(|handle| resource(&simulator, handle)).collect(),
             findings: findings.iter().map(|finding| ShownFinding { finding, on: subject(estate, finding) }).collect(),
         }
     }
@@ -134,9 +136,9 @@ fn preview(picture: &Picture, cluster: ClusterId, now: Timestamp) -> Preview {
     }
 }
 
-fn resource(picture: &Picture, handle: Handle) -> ShownResource<'_> {
-    let estate = &picture.estate;
-    let (described, detail) = (picture.describe(handle), &estate[handle].detail);
+fn resource<'a>(simulator: &Simulator<'a>, handle: Handle) -> ShownResource<'a> {
+    let (picture, estate) = (simulator.picture, &simulator.picture.estate);
+    let (described, detail) = (WhoResource::new(simulator, handle), &estate[handle].detail);
     let place_of = |kind, id: &str| estate.resolve(described.scope, kind, id).map(Handle::index);
     let (zone, routes) = match detail {
         Detail::Subnet(subnet) => (Some(subnet.zone.as_str()).filter(|zone| !zone.is_empty()), &[][..]),
@@ -172,7 +174,7 @@ fn tag(tag: WhoTag<'_>) -> ShownTag<'_> {
         Some(address) => format!("{manager}, as `{address}`"),
         None => manager.to_string(),
     });
-    let readers = Vec::new();
+    let readers = tag.readers.iter().map(ToString::to_string).collect();
     ShownTag { key: tag.key, value: tag.value, account: tag.account, managers: managers.collect(), readers }
 }
 

@@ -1,7 +1,9 @@
 mod text;
 
+use cotenant_core::controllers::Simulator;
 use cotenant_core::estate::Handle;
-use cotenant_core::ownership::{ClusterId, Picture, WhoAnswer};
+use cotenant_core::ownership::{ClusterId, Picture, WhoAnswer, WhoResource};
+use rayon::prelude::*;
 
 use crate::cli::{Format, Global};
 use crate::failure::{Exit, Result};
@@ -30,9 +32,10 @@ pub struct Args {
 pub fn run(args: Args, global: &Global) -> Result<Exit> {
     let picture = inputs::picture(&args.inputs, global)?;
     let (resources, clusters) = select(picture, &args)?;
+    let simulator = Simulator::new(picture);
     let coverage = &picture.estate.coverage;
     if global.format == Format::Json {
-        let resources = resources.iter().map(|&handle| picture.describe(handle)).collect();
+        let resources = resources.par_iter().map(|&handle| WhoResource::new(&simulator, handle)).collect();
         let clusters = clusters.iter().map(|&cluster| &picture[cluster]).collect();
         output::print_answer(&WhoAnswer { resources, clusters, coverage })?;
     } else {
@@ -41,7 +44,7 @@ pub fn run(args: Args, global: &Global) -> Result<Exit> {
             text::add_trees(&mut page, picture, &resources, global.verbose);
             text::add_clusters(&mut page, picture, &clusters, global.verbose);
         } else {
-            resources.iter().for_each(|&handle| text::add_details(&mut page, picture, handle));
+            resources.iter().for_each(|&handle| text::add_details(&mut page, &simulator, handle));
         }
         output::add_coverage(&mut page, coverage);
         page.print()?;

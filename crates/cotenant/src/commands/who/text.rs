@@ -2,8 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use cotenant_core::controllers::Simulator;
 use cotenant_core::estate::{Detail, Handle, Kind, Origin};
-use cotenant_core::ownership::{ClusterId, Owner, Picture, Status};
+use cotenant_core::ownership::{ClusterId, Owner, Picture, Status, WhoResource};
 use cotenant_core::words::{count, list};
 use textwrap::core::display_width;
 
@@ -176,8 +177,8 @@ pub(super) fn add_clusters(page: &mut Page, picture: &Picture, clusters: &[Clust
     }
 }
 
-pub(super) fn add_details(page: &mut Page, picture: &Picture, handle: Handle) {
-    let resource = picture.describe(handle);
+pub(super) fn add_details(page: &mut Page, simulator: &Simulator, handle: Handle) {
+    let (picture, resource) = (simulator.picture, WhoResource::new(simulator, handle));
     let name = resource.name.filter(|name| *name != resource.id).map_or(String::new(), |name| format!(" ({name})"));
     page.gap();
     page.line(0, &[(Tone::Strong, &format!("{} {}{name}", resource.kind.noun(), resource.id))]);
@@ -207,6 +208,9 @@ pub(super) fn add_details(page: &mut Page, picture: &Picture, handle: Handle) {
         );
         if !tag.managers.is_empty() {
             page.labelled(6, (Tone::Faint, "written by"), &list(&tag.managers));
+        }
+        if !tag.readers.is_empty() {
+            page.labelled(6, (Tone::Faint, "read by"), &list(&tag.readers));
         }
     }
 }
