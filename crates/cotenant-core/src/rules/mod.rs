@@ -26,7 +26,7 @@ mod volatile_tag;
 pub(crate) mod breaks_cluster;
 pub(crate) mod destroy_blocked;
 pub(crate) mod rolls_nodes;
-pub(crate) mod unused_exception;
+pub mod unused_exception;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};

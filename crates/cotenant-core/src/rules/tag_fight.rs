@@ -56,7 +56,9 @@ fn report(picture: &Picture, fight: &TagFight, judgement: &Judgement) -> Finding
             }),
         Threat::Overwrites { location, .. } => finding(severity, "The next apply overwrites the value of")
             .at(location, "the code sets another value here")
-            .help(format!("agree on one value, or let `cotenant fix` leave the key to the other writer{off_switch}")),
+            .help(format!(
+                "agree on one value, or take the key out of the code; `cotenant fix` prints the choices{off_switch}"
+            )),
         Threat::MayRemove => finding(Severity::Note, "Unless the code protects it, the next apply removes").help(
             match fight.manager.root.code {
                 Some(_) => {

@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use clap::ValueEnum;
 use cotenant_core::estate::Coverage;
-use cotenant_core::finding::{self, Finding, Severity};
+use cotenant_core::finding::{Finding, Severity};
 use cotenant_core::ownership::Picture;
 use cotenant_core::plan::Planned;
 use cotenant_core::rules;
@@ -127,8 +127,7 @@ pub fn run(args: Args, global: &Global) -> Result<Exit> {
 pub fn findings(picture: &Picture, plans: &[Planned]) -> Result<(Vec<Finding>, usize)> {
     let mut findings = rules::check(picture);
     findings.extend(super::plan::findings(plans, picture)?);
-    let excepted = 0;
-    finding::sort(&mut findings);
+    let excepted = rules::unused_exception::apply(picture, &mut findings);
     Ok((findings, excepted))
 }
 

@@ -249,9 +249,9 @@ fn may_be_known(path: &Path) -> bool {
         "backup" if path.with_extension("").exists() => false,
         _ => {
             let mut start = Vec::new();
-            let _ = std::fs::File::open(path).and_then(|file| file.take(256).read_to_end(&mut start));
+            let _ = std::fs::File::open(path).and_then(|file| file.take(4096).read_to_end(&mut start));
             let start = Document::decode(String::new(), start).text;
-            ["{", "apiVersion:", "kind:", "---"].iter().any(|opening| start.trim_start().starts_with(opening))
+            start.trim_start().starts_with('{') || start.lines().any(|line| line.starts_with("apiVersion:"))
         }
     }
 }

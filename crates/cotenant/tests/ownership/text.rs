@@ -53,8 +53,10 @@ fn who_shows_one_resource_in_full() {
       Tags:
         KubernetesCluster = blue
           written by kops (blue)
+          read by kops delete (blue) and the cloud provider (blue)
         kubernetes.io/cluster/blue = owned
           written by kops (blue)
+          read by kops delete (blue), the cloud provider (blue) and the load balancer controller (blue)
 
     Read: 123456789012 us-east-1 (snapshot, 0 minutes old) and 1 Terraform state
     ");
