@@ -1,5 +1,6 @@
 //! Reads kops and eksctl manifests and Kubernetes objects. It decides nothing.
 
+mod api;
 mod borrowed;
 mod documents;
 mod eksctl;
@@ -11,6 +12,7 @@ mod workloads;
 
 use cotenant_core::estate::kubernetes::{ClusterObjects, Manifest};
 
+pub use api::{ContextError, read_contexts};
 pub use documents::is_known;
 
 use crate::field::Field;

@@ -17,6 +17,7 @@ pub(crate) mod selectors;
 mod trial;
 mod unseen;
 mod version;
+mod why;
 mod workloads;
 
 use std::sync::OnceLock;
@@ -27,9 +28,11 @@ pub use edit::Edit;
 pub(crate) use edit::View;
 pub use effect::{Effect, Judgement, Outcome, Reader, Unseen, When};
 pub use installers::Doomed;
+pub(crate) use profile::is_control_plane;
 pub use profile::{Presence, Profile};
 pub use readers::TagReader;
 pub use version::Version;
+pub use why::WhyAnswer;
 
 use crate::estate::{Handle, Kind};
 use crate::ownership::{ClusterId, Picture, Status};

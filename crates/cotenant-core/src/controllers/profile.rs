@@ -12,7 +12,7 @@ use crate::estate::settings::ClusterSettings;
 use crate::estate::tags::LEGACY_KEY;
 use crate::estate::{Detail, Handle, Installer, Kind, Scope};
 use crate::ownership::marks::{LOAD_BALANCER_CONTROLLER_KEY, is_tracked};
-use crate::ownership::{Cluster, ClusterId, Picture, Status};
+use crate::ownership::{Cluster, ClusterId, Picture};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Presence {
@@ -79,6 +79,7 @@ impl<'p> Profile<'p> {
             .filter_map(|own| estate.resolve(&cluster.scope, own.kind, &own.id));
         let mut vpcs: BTreeSet<&str> =
             workloads.iter().copied().chain(named).filter_map(|own| estate.vpc_of(own)).collect();
+        vpcs.extend(controllers.iter().filter_map(|controller| controller.option("aws-vpc-id")));
         if vpcs.is_empty() {
             vpcs.extend(cluster.vpcs.iter().map(String::as_str));
         }
@@ -153,7 +154,9 @@ impl<'p> Profile<'p> {
             // EKS runs it out of sight, but beside the load balancer controller it gets no new Services.
             CloudProvider => (self.has_provider_balancers, self.is_auto_mode || is_deployed(LoadBalancerController)),
             LoadBalancerController => (
-                self.is_auto_mode || self.tracked_name.is_some(),
+                self.is_auto_mode
+                    || self.tracked_name.is_some()
+                    || self.settings.is_some_and(|own| !own.gates.is_empty()),
                 is_listed_in_full || !is_from(self.kubernetes, 1, 15, 0),
             ),
             Karpenter => (self.objects.iter().any(|own| !own.node_classes.is_empty()), is_listed_in_full),
@@ -189,6 +192,32 @@ impl<'p> Profile<'p> {
             programs.reverse();
         }
         programs.into_iter().map(|program| self.balancer(program)).collect()
+    }
+
+    /// Those of [`Self::balancers`] that are worth a finding when nothing is asked of them.
+    pub(crate) fn likely_balancers(&self) -> Vec<Balancer> {
+        let mut balancers = self.balancers();
+        let is_seen = |program| self.presence(program) == Presence::Seen;
+        // A kops manifest would say so if the cluster had the load balancer controller.
+        let is_settled = is_seen(Program::LoadBalancerController)
+            || (is_seen(Program::CloudProvider) && self.installer == Some(Installer::Kops));
+        balancers.retain(|own| !is_settled || is_seen(own.program));
+        balancers
+    }
+
+    /// What is taken for granted about one of its controllers, as a sentence.
+    pub fn assumption(&self, program: Program) -> Option<String> {
+        let (name, cluster) = (program.name(), &self.cluster.name);
+        let differs_by_version =
+            matches!(program, Program::CloudProvider | Program::LoadBalancerController | Program::VpcCni);
+        match (self.presence(program), self.version(program).is_none() && differs_by_version) {
+            (Presence::Assumed, true) => Some(format!("{cluster} is assumed to run {name}, in its current version.")),
+            (Presence::Assumed, false) => Some(format!("{cluster} is assumed to run {name}.")),
+            (_, true) => {
+                Some(format!("The version of {name} in {cluster} is not known, so the current one is assumed."))
+            }
+            (_, false) => None,
+        }
     }
 
     /// The cloud provider or the load balancer controller, set up as in this cluster.
@@ -231,33 +260,12 @@ pub(crate) fn is_control_plane(tags: &crate::estate::Tags) -> bool {
 
 pub(super) type ObjectsByCluster<'p> = FxHashMap<ClusterId, Vec<&'p ClusterObjects>>;
 
-/// Objects that do not say whose they are go to the cluster that their path names, or to the only one.
-/// That is good enough to warn by; ownership never rests on it.
 pub(super) fn objects_by_cluster(picture: &Picture) -> ObjectsByCluster<'_> {
-    let is_live = |&cluster: &ClusterId| matches!(picture[cluster].status, Status::Running | Status::Declared);
-    let live: Vec<ClusterId> = picture.clusters().map(|(cluster, _)| cluster).filter(is_live).collect();
     let mut by_cluster = ObjectsByCluster::default();
     for objects in &picture.estate.objects {
-        let named = |name: &str| Some(picture.clusters_named(name)).filter(|found| found.iter().any(is_live));
-        let by_path = || {
-            objects.source.rsplit(['/', '\\']).find_map(|part| {
-                let ends = part.rmatch_indices(['.', '-', '_']).map(|(at, _)| at);
-                std::iter::once(part.len()).chain(ends).find_map(|end| named(&part[..end]))
-            })
-        };
-        let by_selector = || {
-            let terms =
-                objects.node_classes.iter().flat_map(|class| class.subnet_terms.iter().chain(&class.group_terms));
-            let mut values =
-                terms.flat_map(|term| &term.tags).flat_map(|(_, values)| values).filter_map(|value| named(value));
-            values.next().filter(|&first| values.all(|other| other == first))
-        };
-        let clusters = match (&objects.cluster, &live[..]) {
-            (Some(name), _) => picture.clusters_named(name),
-            (None, [_]) => &live,
-            (None, _) => by_path().or_else(by_selector).unwrap_or_default(),
-        };
-        clusters.iter().for_each(|&cluster| by_cluster.entry(cluster).or_default().push(objects));
+        for &cluster in objects.cluster.iter().flat_map(|name| picture.clusters_named(name)) {
+            by_cluster.entry(cluster).or_default().push(objects);
+        }
     }
     by_cluster
 }

@@ -69,6 +69,20 @@ impl<'p> Simulator<'p> {
         readers
     }
 
+    /// Those of the built-in readers that belong to a known cluster.
+    pub(super) fn cluster_readers(
+        &self,
+        resource: Handle,
+        scope: &Scope,
+        key: &str,
+        value: &str,
+    ) -> Vec<(Reader, ClusterId)> {
+        let known = self.known_readers(Tag { resource, scope, key, value }).into_iter();
+        known
+            .filter_map(|(reading, cluster)| Some((reading.reader.clone(), cluster.filter(|&own| self.is_live(own))?)))
+            .collect()
+    }
+
     fn declared_readers(&self, resource: Handle, key: &str) -> impl Iterator<Item = &'p DeclaredReader> {
         let kind = self.picture.estate[resource].kind();
         let reads = move |own: &&DeclaredReader| {

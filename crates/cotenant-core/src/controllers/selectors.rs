@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::trial::Trial;
 use super::{Effect, Reader, Simulator, When, pattern};
 use crate::estate::kubernetes::{Program, SelectorTerm};
-use crate::estate::{Detail, Estate, Handle, Kind, Scope, Tags};
+use crate::estate::{Detail, Estate, Handle, Kind, Origin, Scope, Tags};
 use crate::finding::Location;
 use crate::ownership::ClusterId;
 
@@ -330,7 +330,37 @@ fn compare(
     Some(Effect::new(selector.reader.clone(), selector.cluster, when, is_loss, consequence))
 }
 
-impl Simulator<'_> {
+impl<'p> Simulator<'p> {
+    /// Each selector of a cluster, with all that it matches in the region.
+    pub(crate) fn selections(&self) -> Vec<(ClusterId, &Selector<'p>, Vec<Handle>)> {
+        let estate = &self.picture.estate;
+        if estate.objects.is_empty() {
+            return Vec::new();
+        }
+        let selectors = self.selectors();
+        let mut selected = vec![Vec::new(); selectors.all.len()];
+        let kinds: BTreeSet<Kind> =
+            selectors.all.iter().filter(|own| own.cluster.is_some()).map(|own| own.kind).collect();
+        for (handle, resource) in
+            kinds.into_iter().flat_map(|kind| estate.of_kind(kind)).filter(|(_, own)| own.origin == Origin::Aws)
+        {
+            for at in
+                resource.views().flat_map(|(_, tags)| selectors.near(estate, handle, tags)).collect::<BTreeSet<_>>()
+            {
+                let selector = &selectors.all[at];
+                if resource.tags_seen_from(&selector.scope).is_some_and(|tags| selector.matches(estate, handle, tags)) {
+                    selected[at].push(handle);
+                }
+            }
+        }
+        selectors
+            .all
+            .iter()
+            .zip(selected)
+            .filter_map(|(selector, found)| Some((selector.cluster?, selector, found)))
+            .collect()
+    }
+
     /// Why a cluster's selector has no business with this resource, as a predicate.
     pub(crate) fn trespass(&self, cluster: ClusterId, resource: Handle) -> Option<String> {
         let (picture, homes) = (self.picture, &self.profile(cluster).vpcs);

@@ -21,6 +21,10 @@ impl Version {
         }
     }
 
+    pub fn major(self) -> u32 {
+        self.0
+    }
+
     pub(crate) fn line(self) -> (u32, u32) {
         (self.0, self.1)
     }

@@ -1,4 +1,74 @@
-use crate::finding::Finding;
-use crate::ownership::Picture;
+use std::collections::BTreeMap;
 
-pub(super) fn check(_picture: &Picture, _findings: &mut Vec<Finding>) {}
+use super::Rule;
+use crate::controllers::Simulator;
+use crate::controllers::placement::{Request, Scheme, Site, Verdict};
+use crate::estate::tags::{CLUSTER_KEY_PREFIX, SHARED, UNMANAGED, cluster_key};
+use crate::estate::{Handle, Installer};
+use crate::finding::{Finding, Severity};
+use crate::ownership::{ClusterId, Picture, Status};
+use crate::words::{self, shell_word};
+
+pub(super) fn check(picture: &Picture, findings: &mut Vec<Finding>) {
+    let simulator = Simulator::new(picture);
+    // kops tags its subnets when it builds the cluster.
+    let is_built = |&cluster: &ClusterId| {
+        picture[cluster].status == Status::Running || picture[cluster].installer != Some(Installer::Kops)
+    };
+    let mut shared_subnets: BTreeMap<&str, bool> = BTreeMap::new();
+    for cluster in simulator.live_clusters().filter(is_built) {
+        let profile = simulator.profile(cluster);
+        for &vpc in &profile.vpcs {
+            let has_shared_key = |&subnet: &Handle| {
+                picture.estate[subnet]
+                    .views()
+                    .any(|(_, tags)| tags.under(CLUSTER_KEY_PREFIX).any(|(_, value)| value == SHARED))
+            };
+            if !*shared_subnets.entry(vpc).or_insert_with(|| simulator.subnets_of(vpc).iter().any(has_shared_key)) {
+                continue;
+            }
+            let site = simulator.site(cluster, vpc);
+            // A public subnet is hidden for both schemes, and is reported for the first.
+            let mut hidden: BTreeMap<Handle, Finding> = BTreeMap::new();
+            for request in Scheme::BOTH
+                .into_iter()
+                .flat_map(|scheme| profile.likely_balancers().into_iter().map(move |own| Request::new(own, scheme)))
+            {
+                let placement = simulator.place(&site, &request, &[]);
+                if !placement.picked.is_empty() || placement.is_partial {
+                    continue;
+                }
+                for &(subnet, _) in placement.considered.iter().filter(|(_, verdict)| *verdict == Verdict::ForeignKey) {
+                    if !hidden.contains_key(&subnet) && simulator.would_serve(&site, &request, &placement, subnet) {
+                        hidden
+                            .extend(report(picture, cluster, &site, &request, subnet).map(|finding| (subnet, finding)));
+                    }
+                }
+            }
+            findings.extend(hidden.into_values());
+        }
+    }
+}
+
+fn report(picture: &Picture, cluster: ClusterId, site: &Site, request: &Request, subnet: Handle) -> Option<Finding> {
+    let keys = || {
+        picture.estate[subnet].tags_seen_from(&site.scope).into_iter().flat_map(|tags| tags.under(CLUSTER_KEY_PREFIX))
+    };
+    // This key hides a subnet on purpose.
+    if keys().any(|(name, _)| name == UNMANAGED) {
+        return None;
+    }
+    let sharers: Vec<&str> = keys().filter(|(_, value)| *value == SHARED).map(|(name, _)| name).collect();
+    let (name, first) = (&picture[cluster].name, sharers.first()?);
+    let message = format!(
+        "The `shared` key of {} hides the subnet from {name}, where {} now finds no subnet for an {} load balancer.",
+        words::list(&sharers),
+        request.balancer,
+        request.scheme,
+    );
+    let own_key = cluster_key(&request.balancer.names[0]);
+    let help =
+        format!("set `{own_key}=shared` beside it; `cotenant claim {} --on SUBNET` plans that", shell_word(name));
+    let finding = Finding::new(Rule::LockedOut, Severity::Warning, message).help(help);
+    Some(finding.on(&picture.estate[subnet]).cluster(name).tag(cluster_key(first)))
+}

@@ -1,4 +1,111 @@
-use crate::finding::Finding;
-use crate::ownership::Picture;
+use std::collections::BTreeSet;
 
-pub(super) fn check(_picture: &Picture, _findings: &mut Vec<Finding>) {}
+use super::Rule;
+use crate::controllers::Simulator;
+use crate::controllers::placement::{Placement, Request, Scheme, Subnets};
+use crate::estate::tags::PUBLIC_ROLE_KEY;
+use crate::estate::{Detail, Handle, Kind};
+use crate::finding::{Finding, Severity};
+use crate::ownership::{ClusterId, Owner, Picture, Status};
+
+pub(super) fn check(picture: &Picture, findings: &mut Vec<Finding>) {
+    let simulator = Simulator::new(picture);
+    let balancers =
+        [Kind::LoadBalancer, Kind::ClassicLoadBalancer].into_iter().flat_map(|kind| picture.estate.of_kind(kind));
+    findings.extend(balancers.filter_map(|(handle, _)| existing(&simulator, handle)));
+
+    // Discovery leads into a private subnet only through the role key.
+    let is_lure = |(subnet, own): (Handle, &crate::estate::Resource)| {
+        own.views().any(|(_, tags)| tags.contains(PUBLIC_ROLE_KEY)) && is_cut_off(&simulator, subnet)
+    };
+    if !picture.estate.objects.is_empty() || picture.estate.of_kind(Kind::Subnet).any(is_lure) {
+        simulator.live_clusters().for_each(|cluster| future(&simulator, cluster, findings));
+    }
+}
+
+/// A subnet behind a firewall's endpoint has no route to the internet gateway, and is reached all the same.
+fn is_cut_off(simulator: &Simulator, subnet: Handle) -> bool {
+    let view = simulator.unedited();
+    let is_inspected = |table| {
+        view.routes(table).iter().any(|route| route.destination == "0.0.0.0/0" && route.target.starts_with("vpce-"))
+    };
+    // A state does not show the routes that others manage.
+    let is_listed = |table: Handle| simulator.picture.estate[table].origin == crate::estate::Origin::Aws;
+    view.is_public(subnet) == Some(false)
+        && view.table_of(subnet).is_some_and(|table| is_listed(table) && !is_inspected(table))
+}
+
+fn existing(simulator: &Simulator, balancer: Handle) -> Option<Finding> {
+    let (picture, estate) = (simulator.picture, &simulator.picture.estate);
+    let is_internet_facing = match &estate[balancer].detail {
+        Detail::LoadBalancer(own) => own.is_internet_facing,
+        Detail::ClassicLoadBalancer(own) => own.is_internet_facing,
+        _ => false,
+    };
+    let cluster = if let Owner::Cluster(cluster) = picture.owner(balancer) { Some(&picture[cluster]) } else { None };
+    let subnets = estate.needs(balancer).iter().copied().filter(|&need| estate[need].kind() == Kind::Subnet);
+    let private: Vec<Handle> = subnets.filter(|&subnet| is_internet_facing && is_cut_off(simulator, subnet)).collect();
+    if private.is_empty() || cluster.is_some_and(|own| own.status == Status::Absent) {
+        return None;
+    }
+    let lures: Vec<Handle> =
+        private.iter().copied().filter(|&subnet| estate[subnet].tags.contains(PUBLIC_ROLE_KEY)).collect();
+    let message = format!(
+        "This load balancer is internet-facing, but no route leads from {} to an internet gateway. Clients that are sent there time out.",
+        simulator.ids(private)
+    );
+    let help = match (cluster, lures.is_empty()) {
+        (Some(_), false) => format!(
+            "move `{PUBLIC_ROLE_KEY}` from {} to public subnets, then have the load balancer made again",
+            simulator.ids(lures)
+        ),
+        (Some(_), true) => "name public subnets in its `subnets` annotation, or make it internal".to_owned(),
+        (None, _) => "move it to public subnets, or make it internal".to_owned(),
+    };
+    let finding = Finding::new(Rule::MisplacedLoadBalancer, Severity::Error, message).on(&estate[balancer]).help(help);
+    Some(Finding { cluster: cluster.map(|own| own.name.clone()), ..finding })
+}
+
+fn future(simulator: &Simulator, cluster: ClusterId, findings: &mut Vec<Finding>) {
+    let Some(site) = simulator.only_site(cluster) else { return };
+    let (estate, name) = (&simulator.picture.estate, &simulator.picture[cluster].name);
+    let private = |request: &Request, placement: &Placement| -> Vec<Handle> {
+        let counts = request.scheme == Scheme::InternetFacing && !placement.is_partial;
+        placement.subnets().iter().copied().filter(|&subnet| counts && is_cut_off(simulator, subnet)).collect()
+    };
+    let report = |subject: &str, request: &Request, subnet: Handle| {
+        let message = format!(
+            "In {name}, {} would put {subject} in a private subnet, where the internet cannot reach it.",
+            request.balancer
+        );
+        let finding =
+            Finding::new(Rule::MisplacedLoadBalancer, Severity::Error, message).on(&estate[subnet]).cluster(name);
+        match request.subnets {
+            Subnets::Discovered => finding
+                .tag(PUBLIC_ROLE_KEY)
+                .help(format!("remove `{PUBLIC_ROLE_KEY}`, which belongs on public subnets only")),
+            _ => finding.help("name or select public subnets, or make the load balancer internal"),
+        }
+    };
+    let mut reported = BTreeSet::new();
+    for (exposure, answers) in
+        simulator.place_exposures(cluster, &site).into_iter().filter(|(own, _)| !own.is_provisioned)
+    {
+        if answers.iter().all(|(request, placement)| !private(request, placement).is_empty()) {
+            for subnet in private(&answers[0].0, &answers[0].1) {
+                let finding = report(&format!("the internet-facing {exposure}"), &answers[0].0, subnet);
+                findings
+                    .push(exposure.location.iter().fold(finding, |finding, at| finding.at(at, exposure.to_string())));
+                reported.insert(subnet);
+            }
+        }
+    }
+    for request in
+        simulator.profile(cluster).likely_balancers().into_iter().map(|own| Request::new(own, Scheme::InternetFacing))
+    {
+        let unreported = private(&request, &simulator.place(&site, &request, &[]))
+            .into_iter()
+            .filter(|&subnet| reported.insert(subnet));
+        findings.extend(unreported.map(|subnet| report("a new internet-facing load balancer", &request, subnet)));
+    }
+}

@@ -1,4 +1,95 @@
-use crate::finding::Finding;
-use crate::ownership::Picture;
+use super::Rule;
+use crate::controllers::Simulator;
+use crate::controllers::placement::{BalancerType, Placement, Request, Site, Subnets, TagChange};
+use crate::estate::kubernetes::{ClusterObjects, Exposure, Program};
+use crate::finding::{Finding, Severity};
+use crate::ownership::{ClusterId, Picture, Status};
+use crate::words::{self, shell_word};
 
-pub(super) fn check(_picture: &Picture, _findings: &mut Vec<Finding>) {}
+pub(super) fn check(picture: &Picture, findings: &mut Vec<Finding>) {
+    if picture.estate.objects.is_empty() {
+        return;
+    }
+    let simulator = Simulator::new(picture);
+    // The installer of a cluster that is only declared has yet to make or tag its subnets.
+    let is_built = |&cluster: &ClusterId| {
+        picture[cluster].status == Status::Running || picture.manifests(cluster).next().is_none()
+    };
+    for cluster in simulator.live_clusters().filter(is_built) {
+        let Some(site) = simulator.only_site(cluster) else { continue };
+        let mut helps = std::collections::BTreeMap::new();
+        for (exposure, answers) in simulator.place_exposures(cluster, &site) {
+            if answers.iter().all(|(_, placement)| placement.refusal.is_some() && !placement.is_partial) {
+                let (request, placement) = &answers[0];
+                let help = helps
+                    .entry(format!("{request:?}"))
+                    .or_insert_with(|| help(&simulator, cluster, &site, request, placement));
+                findings.push(report(picture, cluster, &site, exposure, request, placement).help(help.clone()));
+            }
+        }
+    }
+    if picture.estate.coverage.has_aws() && simulator.live_clusters().next().is_some() {
+        findings.extend(picture.estate.objects.iter().filter_map(unattributed));
+    }
+}
+
+fn report(
+    picture: &Picture,
+    cluster: ClusterId,
+    site: &Site,
+    exposure: &Exposure,
+    request: &Request,
+    placement: &Placement,
+) -> Finding {
+    let (balancer, name) = (&request.balancer, &picture[cluster].name);
+    let why = placement.refusal.as_ref().map(|refusal| refusal.describe(&picture.estate)).unwrap_or_default();
+    let keeps_subnets = balancer.program == Program::LoadBalancerController
+        && request.subnets == Subnets::Discovered
+        && balancer.is_from(2, if exposure.is_ingress { 3 } else { 2 }, 0);
+    let wanted = format!("{} {}", request.scheme, request.balancer_type);
+    let (severity, message) = match exposure.is_provisioned && keeps_subnets {
+        true => (
+            Severity::Warning,
+            format!(
+                "The {exposure} in {name} keeps its {wanted} for now, but {balancer} could not make it again: {why}."
+            ),
+        ),
+        false => (
+            Severity::Error,
+            format!("The {exposure} in {name} asks for an {wanted}, and {balancer} cannot place it: {why}."),
+        ),
+    };
+    let mut finding = Finding::new(Rule::NoSubnets, severity, message).cluster(name);
+    finding.resource = Some(site.vpc.clone());
+    exposure.location.iter().fold(finding, |finding, location| finding.at(location, exposure.to_string()))
+}
+
+fn help(simulator: &Simulator, cluster: ClusterId, site: &Site, request: &Request, placement: &Placement) -> String {
+    if request.subnets != Subnets::Discovered {
+        return "correct the subnets that it names or selects, or leave the choice to the controller".to_owned();
+    }
+    let balancer_type = match request.balancer_type {
+        BalancerType::Alb => "alb",
+        BalancerType::Nlb if request.balancer.program == Program::CloudProvider => "nlb --controller cloud-provider",
+        BalancerType::Nlb => "nlb",
+        BalancerType::Classic => "classic",
+    };
+    let name = shell_word(&simulator.picture[cluster].name);
+    let command = format!(
+        "`cotenant lb {name} --scheme {} --type {balancer_type}` gives the reason for each subnet",
+        request.scheme
+    );
+    let mend = simulator.mend(site, request, placement);
+    match words::list(mend.iter().filter_map(|edit| TagChange::of(&simulator.picture.estate, edit))) {
+        changes if changes.is_empty() => command,
+        changes => format!("{changes}. {command}"),
+    }
+}
+
+fn unattributed(objects: &ClusterObjects) -> Option<Finding> {
+    let location = objects.exposures.first().filter(|_| objects.cluster.is_none())?.location.as_ref()?;
+    let message =
+        "Nothing tells which cluster these Services and Ingresses are for, so their subnets were not checked.";
+    let help = "put the file in a folder named after its cluster, or read the cluster with `--kube-context`";
+    Some(Finding::new(Rule::NoSubnets, Severity::Note, message).at(location, "no cluster is named").help(help))
+}

@@ -1,4 +1,66 @@
-use crate::finding::Finding;
-use crate::ownership::Picture;
+use super::Rule;
+use crate::controllers::Simulator;
+use crate::controllers::selectors::Selector;
+use crate::estate::kubernetes::SelectorTerm;
+use crate::estate::{Handle, Kind};
+use crate::finding::{Finding, Severity};
+use crate::ownership::{ClusterId, Picture, Status};
 
-pub(super) fn check(_picture: &Picture, _findings: &mut Vec<Finding>) {}
+pub(super) fn check(picture: &Picture, findings: &mut Vec<Finding>) {
+    let (simulator, estate) = (Simulator::new(picture), &picture.estate);
+    for (cluster, selector, selected) in simulator.selections() {
+        let name = &picture[cluster].name;
+        let report = |message: String| {
+            let finding = Finding::new(Rule::SelectorMismatch, Severity::Warning, message).cluster(name);
+            selector.location.iter().fold(finding, |finding, at| finding.at(at, wanted(selector)))
+        };
+        let subject = format!("In {name}, the {} of {}", selector.name, selector.reader);
+        let is_scaler = selector.kind == Kind::AutoScalingGroup;
+        let is_built = picture[cluster].status == Status::Running || picture.manifests(cluster).next().is_none();
+        if selected.is_empty() && is_built && estate.coverage.has_listed(&selector.scope, selector.kind) {
+            let harm = if is_scaler { "nothing is scaled" } else { "it can launch no node" };
+            let message =
+                format!("{subject} matches no {}, so {harm}. It asks for {}.", selector.kind.noun(), wanted(selector));
+            findings.push(report(message).help(match tagged_elsewhere(&simulator, cluster, selector) {
+                Some(subnet) => format!(
+                    "{} has those tags only in the account that shares it; tag it in the cluster's account too, or select it by id",
+                    estate[subnet].id
+                ),
+                None => format!("tag the {}s that it should use, or correct the selector", selector.kind.noun()),
+            }));
+        }
+        for (resource, trespass) in
+            selected.into_iter().filter_map(|own| Some((own, simulator.trespass(cluster, own)?)))
+        {
+            let harm = if is_scaler {
+                "It will scale that group, and remove nodes that it does not know"
+            } else {
+                "Launches that pick it fail, or join the wrong network"
+            };
+            let message = format!("{subject} also matches this {}, which {trespass}. {harm}.", selector.kind.noun());
+            findings.push(
+                report(message)
+                    .on(&estate[resource])
+                    .help("narrow the selector with a tag that only this cluster's resources have"),
+            );
+        }
+    }
+}
+
+fn wanted(selector: &Selector) -> String {
+    let describe = |term: &SelectorTerm| {
+        let tag = |(key, values): &(String, Vec<String>)| {
+            if values.is_empty() { format!("`{key}`") } else { format!("`{key}={}`", values.join(",")) }
+        };
+        let by_name = term.id.as_ref().or(term.name.as_ref()).map(|name| format!("`{name}`"));
+        by_name.unwrap_or_else(|| crate::words::list(term.tags.iter().map(tag)))
+    };
+    selector.terms.iter().map(describe).collect::<Vec<_>>().join(", or ")
+}
+
+/// A subnet of the cluster's VPC that would match if the cluster saw its owner's tags.
+fn tagged_elsewhere(simulator: &Simulator, cluster: ClusterId, selector: &Selector) -> Option<Handle> {
+    let estate = &simulator.picture.estate;
+    let mut subnets = simulator.profile(cluster).vpcs.iter().flat_map(|vpc| simulator.subnets_of(vpc)).copied();
+    subnets.find(|&subnet| selector.matches(estate, subnet, &estate[subnet].tags))
+}

@@ -1,7 +1,8 @@
 //! Cluster manifests and Kubernetes objects as input, from files or from an API server.
 
 use cotenant_core::estate::Facts;
-use cotenant_kubernetes::{ReadError, Reader};
+use cotenant_core::words::{literals, nearest};
+use cotenant_kubernetes::{ContextError, ReadError, Reader};
 
 use super::{Context, Document};
 use crate::failure::{Failure, Result};
@@ -19,12 +20,31 @@ pub(super) fn is_known_yaml(text: &str) -> bool {
     cotenant_kubernetes::is_known(text)
 }
 
-pub(super) fn read(_context: &Context, documents: Vec<Document>, facts: &mut Facts) -> Result<()> {
+pub(super) fn read(context: &Context, documents: Vec<Document>, facts: &mut Facts) -> Result<()> {
     let broken = |error: ReadError| Failure::new(error).hint("mend it, or skip it with `exclude` in cotenant.toml");
     let mut reader = Reader::default();
     for document in documents {
         reader.read(&document.source, &document.text).map_err(broken)?;
     }
     (facts.manifests, facts.objects) = reader.finish().map_err(broken)?;
+
+    let mut contexts = context.args.kubernetes.contexts.clone();
+    contexts.sort();
+    contexts.dedup();
+    if !contexts.is_empty() {
+        let (objects, gaps) = cotenant_kubernetes::read_contexts(&contexts).map_err(unusable)?;
+        facts.objects.extend(objects);
+        facts.gaps.extend(gaps);
+    }
     Ok(())
+}
+
+fn unusable(error: ContextError) -> Failure {
+    let hint = match &error {
+        ContextError::Unknown { name, known } if !known.is_empty() => {
+            format!("the nearest names: {}", literals(nearest(name, known.iter().map(String::as_str))))
+        }
+        _ => "the kubeconfig is the one that `KUBECONFIG` names, or else ~/.kube/config".to_owned(),
+    };
+    Failure::new(error).hint(hint)
 }

@@ -3,22 +3,26 @@
 //! Both controllers judge each subnet on its own, keep the best of each zone, and check the result.
 //! They differ in the first and the last step.
 
+mod answer;
 mod changes;
 mod controller;
 mod exposures;
+mod mend;
 mod provider;
 mod request;
 mod verdict;
 
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
+pub use answer::{Considered, LbAnswer, TagChange};
 pub(super) use changes::{Baselines, effects};
 pub(super) use request::REACHABILITY_GATE;
 pub use request::{Balancer, BalancerType, GATES, Request, Scheme, Site, Subnets};
 pub use verdict::{Refusal, Verdict};
 
 use super::{Edit, Simulator, View};
-use crate::estate::kubernetes::Program;
+use crate::estate::kubernetes::{Exposure, Program};
 use crate::estate::{Detail, Estate, Handle, Kind, Origin, Subnet, Tags};
 use crate::ownership::ClusterId;
 
@@ -51,11 +55,32 @@ struct Rank {
     lacks_cluster_key: bool,
 }
 
-impl Simulator<'_> {
+pub(crate) type Answered = (Request, Rc<Placement>);
+
+impl<'p> Simulator<'p> {
     /// Where the cluster's controllers look for subnets.
     pub fn site(&self, cluster: ClusterId, vpc: &str) -> Site {
         let profile = self.profile(cluster);
         Site { vpc: vpc.to_owned(), scope: profile.scope().clone(), own_subnet: profile.control_plane_subnet }
+    }
+
+    /// The site of a cluster that is known to run in one VPC.
+    pub(crate) fn only_site(&self, cluster: ClusterId) -> Option<Site> {
+        let vpcs = &self.profile(cluster).vpcs;
+        vpcs.first().filter(|_| vpcs.len() == 1).map(|vpc| self.site(cluster, vpc))
+    }
+
+    /// Each of the cluster's Services and Ingresses, with the answer of each controller that may take it.
+    pub(crate) fn place_exposures(&self, cluster: ClusterId, site: &Site) -> Vec<(&'p Exposure, Vec<Answered>)> {
+        // Most of them ask the same.
+        let mut answers: BTreeMap<String, Rc<Placement>> = BTreeMap::new();
+        let mut answer = |request: Request| {
+            let placement =
+                answers.entry(format!("{request:?}")).or_insert_with(|| self.place(site, &request, &[]).into()).clone();
+            (request, placement)
+        };
+        let exposures = self.profile(cluster).exposures().into_iter();
+        exposures.map(|(exposure, requests)| (exposure, requests.into_iter().map(&mut answer).collect())).collect()
     }
 
     /// The subnets that the request gets once the edits are made.

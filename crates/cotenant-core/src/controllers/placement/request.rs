@@ -40,6 +40,13 @@ impl Balancer {
         Self { program, version: None, gates: BTreeMap::new(), names: vec![cluster.to_owned()], default_scheme }
     }
 
+    pub fn is_modelled(&self) -> bool {
+        match self.program {
+            Program::CloudProvider => self.is_from(1, 4, 0) && self.version.is_none_or(|own| own.major() == 1),
+            _ => self.is_from(2, 0, 0),
+        }
+    }
+
     pub(crate) fn is_from(&self, major: u32, minor: u32, patch: u32) -> bool {
         crate::controllers::version::is_from(self.version, major, minor, patch)
     }

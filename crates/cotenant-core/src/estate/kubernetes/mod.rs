@@ -1,6 +1,10 @@
 //! What clusters say about themselves: installer manifests and Kubernetes objects.
 
+mod attribution;
+
 use std::collections::BTreeMap;
+
+pub(super) use attribution::attribute;
 
 use super::{Installer, Kind};
 use crate::finding::Location;

@@ -1,0 +1,131 @@
+//! The answer of `lb`.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::{BalancerType, GATES, Request, Scheme, Site, Verdict, detail};
+use crate::controllers::{Edit, Simulator};
+use crate::estate::kubernetes::Program;
+use crate::estate::{Coverage, Estate};
+
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct LbAnswer<'a> {
+    pub cluster: String,
+    pub vpc: String,
+    /// `lbc` or `cloud-provider`.
+    pub controller: &'static str,
+    /// Null when the current one is assumed.
+    pub version: Option<String>,
+    pub scheme: Scheme,
+    #[serde(rename = "type")]
+    pub balancer_type: BalancerType,
+    /// In order of id; empty when there is an error.
+    pub subnets: Vec<&'a str>,
+    /// Why the controller gives up.
+    pub error: Option<String>,
+    /// Every subnet of the VPC, by zone.
+    pub considered: Vec<Considered<'a>>,
+    /// The smallest change of tags that ends the error.
+    pub mend: Vec<TagChange>,
+    pub warnings: Vec<String>,
+    pub assumptions: Vec<String>,
+    /// Subnets, their tags or their routes were not all read, so the controller may know better.
+    pub is_partial: bool,
+    pub coverage: &'a Coverage,
+}
+
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct Considered<'a> {
+    pub subnet: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<&'a str>,
+    pub zone: &'a str,
+    /// Null when its route table was not read.
+    pub public: Option<bool>,
+    /// It is the best of its zone, even if the controller then gives up.
+    pub picked: bool,
+    pub reason: String,
+}
+
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct TagChange {
+    pub resource: String,
+    pub tag: String,
+    /// Null to remove the tag.
+    pub value: Option<String>,
+}
+
+impl TagChange {
+    pub(crate) fn of(estate: &Estate, edit: &Edit) -> Option<Self> {
+        let value = if let Edit::SetTag { value, .. } = edit { Some(value.clone()) } else { None };
+        Some(Self { resource: estate[edit.resource()].id.clone(), tag: edit.key()?.to_owned(), value })
+    }
+}
+
+/// As an instruction: ``set `key=value` on subnet-1``.
+impl std::fmt::Display for TagChange {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match &self.value {
+            Some(value) => write!(f, "set `{}={value}` on {}", self.tag, self.resource),
+            None => write!(f, "remove `{}` from {}", self.tag, self.resource),
+        }
+    }
+}
+
+impl<'p> Simulator<'p> {
+    pub fn explain_placement(&self, cluster: &str, site: &Site, request: &Request) -> LbAnswer<'p> {
+        let (picture, estate, balancer) = (self.picture, &self.picture.estate, &request.balancer);
+        let placement = self.place(site, request, &[]);
+        let mend = self.mend(site, request, &placement);
+        let consider = |&(subnet, verdict): &(_, Verdict)| Considered {
+            subnet: &estate[subnet].id,
+            name: picture.shown_name(subnet),
+            zone: &detail(estate, subnet).zone,
+            public: self.is_public(subnet),
+            picked: verdict == Verdict::Picked,
+            reason: self.reason(site, request, &placement, subnet, verdict),
+        };
+        let mut considered: Vec<Considered> = placement.considered.iter().map(consider).collect();
+        considered.sort_by_key(|own| (own.zone, !own.picked, own.subnet));
+
+        let stranded = placement
+            .subnets()
+            .iter()
+            .filter(|&&subnet| request.scheme.is_public() && self.is_public(subnet) == Some(false));
+        let mut warnings: Vec<String> = stranded
+            .map(|&subnet| {
+                format!("{} is private, so the internet cannot reach the load balancer there.", estate[subnet].id)
+            })
+            .collect();
+        for effect in self.run(&mend).effects.iter().filter(|effect| effect.is_loss) {
+            let victim = effect
+                .cluster
+                .map_or_else(|| effect.reader.to_string(), |own| format!("{} in {}", effect.reader, picture[own].name));
+            warnings.push(format!("The mend harms {victim}: {}.", effect.consequence));
+        }
+        for (name, _, since) in GATES.iter().filter(|gate| balancer.gates.contains_key(gate.0)) {
+            warnings.extend(
+                balancer
+                    .version
+                    .filter(|own| own < since)
+                    .map(|own| format!("{name} came with {since}, so {own} does not have it.")),
+            );
+        }
+        LbAnswer {
+            cluster: cluster.to_owned(),
+            vpc: site.vpc.clone(),
+            controller: if balancer.program == Program::CloudProvider { "cloud-provider" } else { "lbc" },
+            version: balancer.version.map(|own| own.to_string()),
+            scheme: request.scheme,
+            balancer_type: request.balancer_type,
+            subnets: placement.subnets().iter().map(|&subnet| estate[subnet].id.as_str()).collect(),
+            error: placement.refusal.as_ref().map(|refusal| refusal.describe(estate)),
+            considered,
+            mend: mend.iter().filter_map(|edit| TagChange::of(estate, edit)).collect(),
+            warnings,
+            assumptions: Vec::new(),
+            is_partial: placement.is_partial,
+            coverage: &estate.coverage,
+        }
+    }
+}

@@ -1,0 +1,214 @@
+mod text;
+
+use clap::ValueEnum;
+use cotenant_core::controllers::placement::{Balancer, BalancerType, GATES, Request, Scheme, Site};
+use cotenant_core::controllers::{Profile, Simulator, Version};
+use cotenant_core::estate::kubernetes::Program;
+use cotenant_core::estate::{Kind, Scope};
+use cotenant_core::ownership::{ClusterId, Picture, Status};
+use cotenant_core::words::{list, literals, nearest};
+
+use crate::cli::{Format, Global};
+use crate::failure::{Exit, Failure, Result};
+use crate::inputs::{self, InputArgs};
+use crate::{lookup, output};
+
+/// Show which subnets a new load balancer would get, and why not the others
+#[derive(Debug, clap::Args)]
+#[command(after_help = "\
+Examples:
+  cotenant lb blue --live                                 With the controller and version that blue runs
+  cotenant lb blue --scheme internet-facing --type alb    For a public Ingress
+  cotenant lb new network.json --vpc vpc-0a1b2c3d         For a cluster that does not exist yet
+  cotenant lb blue --controller lbc --version 2.12.0      Under another release
+
+Each option defaults to what the inputs say of the cluster. Exit 1: the controller finds no subnets.")]
+pub struct Args {
+    /// The cluster's name
+    cluster: String,
+    /// Who makes the load balancer
+    #[arg(long, value_enum)]
+    controller: Option<ControllerArg>,
+    /// The controller's version; for the cloud provider, that of Kubernetes
+    #[arg(long, value_name = "X.Y.Z", value_parser = version)]
+    version: Option<Version>,
+    /// Who is to reach it [default: the controller's own]
+    #[arg(long, value_enum)]
+    scheme: Option<SchemeArg>,
+    /// The type of load balancer [default: alb, or classic for the cloud provider]
+    #[arg(long = "type", value_enum, value_name = "TYPE")]
+    balancer_type: Option<TypeArg>,
+    /// It has IPv6 addresses too
+    #[arg(long)]
+    dual_stack: bool,
+    /// A feature gate of the load balancer controller; repeatable
+    #[arg(long = "gate", value_name = "NAME=BOOL", value_parser = gate)]
+    gates: Vec<(String, bool)>,
+    #[command(flatten)]
+    inputs: InputArgs,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
+enum ControllerArg {
+    /// The AWS Load Balancer Controller
+    Lbc,
+    /// Kubernetes's cloud provider for AWS
+    CloudProvider,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+enum SchemeArg {
+    InternetFacing,
+    Internal,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
+enum TypeArg {
+    Alb,
+    Nlb,
+    Classic,
+}
+
+fn version(text: &str) -> Result<Version, &'static str> {
+    Version::parse(text).ok_or("expected a version such as 2.13.0 or 1.31")
+}
+
+fn gate(text: &str) -> Result<(String, bool), String> {
+    let (name, value) = text.split_once('=').ok_or("expected NAME=true or NAME=false")?;
+    if !GATES.iter().any(|gate| gate.0 == name) {
+        return Err(format!("the gates that bear on subnets are {}", list(GATES.iter().map(|gate| gate.0))));
+    }
+    Ok((name.to_owned(), value.parse().map_err(|_| "the value must be true or false")?))
+}
+
+pub fn run(args: Args, global: &Global) -> Result<Exit> {
+    let picture = inputs::picture(&args.inputs, global)?;
+    let simulator = Simulator::new(picture);
+    let cluster = find_cluster(picture, &args)?;
+    let profile = cluster.map(|cluster| simulator.profile(cluster));
+    let vpc = find_vpc(picture, profile, &args)?;
+    let site = match cluster {
+        Some(cluster) => simulator.site(cluster, vpc),
+        None => Site { vpc: vpc.to_owned(), scope: Scope::default(), own_subnet: None },
+    };
+    let request = request(profile, &args)?;
+    let mut answer = simulator.explain_placement(&args.cluster, &site, &request);
+    if answer.is_partial && answer.error.is_some() {
+        let unread = answer.considered.iter().map(|own| format!("{}: {}", own.subnet, own.reason)).take(10);
+        return Err(Failure::new(format!(
+            "cannot tell: the subnets of {vpc}, their tags or their route tables were not all read"
+        ))
+        .details(unread)
+        .maybe_hint(picture.estate.coverage.failures().next().map(|gap| format!("a call failed: {}", gap.subject)))
+        .hint("add `--live`, a snapshot, or the output of `aws ec2 describe-subnets` and `describe-route-tables`"));
+    }
+    answer.assumptions = assumptions(profile, &args, &request.balancer);
+    match global.format {
+        Format::Json => output::print_answer(&answer)?,
+        _ => text::page(&answer, &request).print()?,
+    }
+    Ok(if answer.error.is_some() { Exit::ActOn } else { output::exit_for_gaps(answer.coverage) })
+}
+
+/// A network alone shows no clusters, so there any name is answered for.
+fn find_cluster(picture: &Picture, args: &Args) -> Result<Option<ClusterId>> {
+    let named = picture.clusters_named(&args.cluster);
+    let in_vpc: Vec<ClusterId> = named
+        .iter()
+        .copied()
+        .filter(|&own| args.inputs.aws.vpcs.iter().any(|vpc| picture[own].vpcs.contains(vpc)))
+        .collect();
+    let shows_clusters =
+        picture.clusters().any(|(_, cluster)| matches!(cluster.status, Status::Running | Status::Declared));
+    match in_vpc[..] {
+        [only] => Ok(Some(only)),
+        _ if named.is_empty() && !shows_clusters => Ok(None),
+        _ => lookup::cluster(picture, &args.cluster).map(Some),
+    }
+}
+
+fn find_vpc<'p>(picture: &'p Picture, profile: Option<&Profile<'p>>, args: &Args) -> Result<&'p str> {
+    let estate = &picture.estate;
+    let of_subnets = estate.of_kind(Kind::Subnet).filter_map(|(_, subnet)| subnet.vpc.as_deref());
+    let all: std::collections::BTreeSet<&str> =
+        estate.of_kind(Kind::Vpc).map(|(_, vpc)| vpc.id.as_str()).chain(of_subnets).collect();
+    let candidates = profile.map(|own| &own.vpcs).filter(|own| !own.is_empty()).unwrap_or(&all);
+    match (&args.inputs.aws.vpcs[..], candidates.first()) {
+        ([vpc], _) => all.get(vpc.as_str()).copied().ok_or_else(|| {
+            let alike = nearest(vpc, all.iter().copied());
+            Failure::new(format!("no input tells of the VPC `{vpc}`"))
+                .maybe_hint((!alike.is_empty()).then(|| format!("the nearest names: {}", literals(alike))))
+        }),
+        ([], Some(only)) if candidates.len() == 1 => Ok(only),
+        ([], None) => Err(Failure::new("no input tells of a VPC").hint("add `--live` or a snapshot to read AWS")),
+        ([], _) => Err(Failure::new(format!("{} may be in any of {}", args.cluster, list(candidates)))
+            .hint("pick one with `--vpc`")),
+        _ => Err(Failure::new("a load balancer lies in one VPC").hint("give `--vpc` once")),
+    }
+}
+
+fn program(profile: Option<&Profile>, args: &Args) -> Program {
+    let usual = || profile.and_then(|own| own.balancers().first().map(|own| own.program));
+    match (args.controller, args.balancer_type, args.version) {
+        (Some(ControllerArg::Lbc), ..) | (None, Some(TypeArg::Alb), _) => Program::LoadBalancerController,
+        (Some(ControllerArg::CloudProvider), ..) | (None, Some(TypeArg::Classic), _) => Program::CloudProvider,
+        (None, _, Some(version)) if version.major() == 1 => Program::CloudProvider,
+        _ if args.version.is_some() || args.dual_stack || !args.gates.is_empty() => Program::LoadBalancerController,
+        (None, Some(TypeArg::Nlb), _) if profile.is_none_or(|own| own.runs(Program::LoadBalancerController)) => {
+            Program::LoadBalancerController
+        }
+        _ => usual().unwrap_or(Program::LoadBalancerController),
+    }
+}
+
+fn request(profile: Option<&Profile>, args: &Args) -> Result<Request> {
+    let program = program(profile, args);
+    let is_provider = program == Program::CloudProvider;
+    let mut balancer = profile.map_or_else(|| Balancer::new(program, &args.cluster), |own| own.balancer(program));
+    balancer.version = args.version.or(balancer.version);
+    balancer.gates.extend(args.gates.iter().cloned());
+    let balancer_type = match (args.balancer_type, is_provider) {
+        (Some(TypeArg::Alb) | None, false) => BalancerType::Alb,
+        (Some(TypeArg::Classic) | None, true) => BalancerType::Classic,
+        (Some(TypeArg::Nlb), _) => BalancerType::Nlb,
+        (Some(TypeArg::Alb), true) => {
+            return Err(Failure::new("the cloud provider makes no ALB").hint("use `--controller lbc`"));
+        }
+        (Some(TypeArg::Classic), false) => {
+            return Err(Failure::new("the load balancer controller makes no Classic load balancer")
+                .hint("use `--controller cloud-provider`"));
+        }
+    };
+    if is_provider && !args.gates.is_empty() {
+        return Err(Failure::new("the cloud provider has no gates").hint("`--gate` goes with `--controller lbc`"));
+    }
+    if !balancer.is_modelled() {
+        return Err(Failure::new(format!("{balancer} is not modelled"))
+            .hint("the load balancer controller is modelled from 2.0, and the cloud provider from Kubernetes 1.4"));
+    }
+    let scheme = match args.scheme {
+        Some(SchemeArg::InternetFacing) => Scheme::InternetFacing,
+        Some(SchemeArg::Internal) => Scheme::Internal,
+        None => balancer.default_scheme,
+    };
+    Ok(Request { balancer_type, is_dual_stack: args.dual_stack, ..Request::new(balancer, scheme) })
+}
+
+fn assumptions(profile: Option<&Profile>, args: &Args, balancer: &Balancer) -> Vec<String> {
+    let (cluster, name) = (&args.cluster, balancer.program.name());
+    let mut assumptions = Vec::new();
+    if profile.is_none() {
+        assumptions.push(format!("No input tells of {cluster}, so it is taken for a new cluster in this VPC."));
+    }
+    match profile.filter(|_| args.controller.is_none() && args.version.is_none()) {
+        Some(profile) => assumptions.extend(profile.assumption(balancer.program)),
+        None if balancer.version.is_none() => {
+            assumptions.push(format!("The version of {name} is not known, so the current one is assumed."))
+        }
+        None => {}
+    }
+    if args.scheme.is_none() {
+        assumptions.push(format!("The scheme is {}, which is the default of {name}.", balancer.default_scheme));
+    }
+    assumptions
+}

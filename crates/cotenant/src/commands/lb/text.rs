@@ -1,0 +1,49 @@
+use cotenant_core::controllers::placement::{Considered, LbAnswer, Request};
+use cotenant_core::words::list;
+
+use crate::output::{self, Page, Tone};
+
+pub(super) fn page(answer: &LbAnswer, request: &Request) -> Page {
+    let mut page = Page::for_stdout();
+    let subject = format!("A new {} {} of {}", answer.scheme, answer.balancer_type, answer.cluster);
+    match &answer.error {
+        None => page.paragraph(0, Tone::Strong, &format!("{subject} gets {}.", list(&answer.subnets))),
+        Some(error) => page.paragraph(0, Tone::Error, &format!("{subject} fails: {error}.")),
+    }
+    page.paragraph(0, Tone::Faint, &format!("As {} chooses in {}.", request.balancer, answer.vpc));
+    for zone in answer.considered.chunk_by(|a, b| a.zone == b.zone) {
+        page.gap();
+        page.line(0, &[(Tone::Strong, zone[0].zone)]);
+        zone.iter().for_each(|subnet| add_subnet(&mut page, subnet));
+    }
+    page.gap();
+    if !answer.mend.is_empty() {
+        page.paragraph(0, Tone::Strong, "The smallest change that mends it:");
+        answer.mend.iter().for_each(|change| page.paragraph(2, Tone::Plain, &change.to_string()));
+    } else if answer.error.is_some() {
+        page.paragraph(0, Tone::Strong, "No tag mends it: the VPC lacks suitable subnets.");
+    }
+    page.gap();
+    answer.warnings.iter().for_each(|warning| page.labelled(0, (Tone::Warning, "warning:"), warning));
+    if answer.is_partial {
+        page.labelled(
+            0,
+            (Tone::Warning, "warning:"),
+            "Not every subnet and route table was read, so the controller may choose otherwise.",
+        );
+    }
+    answer.assumptions.iter().for_each(|assumption| page.labelled(0, (Tone::Note, "note:"), assumption));
+    // A listing that was merely left out does not bear on this answer.
+    if answer.coverage.complete || answer.coverage.failures().next().is_some() {
+        output::add_coverage(&mut page, answer.coverage);
+    }
+    page
+}
+
+fn add_subnet(page: &mut Page, subnet: &Considered) {
+    let side = subnet.public.map(|is_public| if is_public { "public" } else { "private" });
+    let notes: Vec<&str> = subnet.name.into_iter().chain(side).collect();
+    let notes = if notes.is_empty() { String::new() } else { format!(" ({})", notes.join(", ")) };
+    let mark = if subnet.picked { (Tone::Good, "+") } else { (Tone::Faint, "-") };
+    page.labelled(2, mark, &format!("{}{notes}: {}", subnet.subnet, subnet.reason));
+}
