@@ -383,12 +383,13 @@ fn describe(estate: &Estate, name: &str, aliases: Vec<String>, own: &Namesake) -
 
 fn status(estate: &Estate, own: &Namesake, alive: &BTreeSet<Handle>) -> (Status, Vec<String>) {
     let mut evidence = Vec::new();
-    for same_kind in alive.iter().collect::<Vec<_>>().chunk_by(|a, b| estate[**a].kind() == estate[**b].kind()) {
+    for same_kind in alive.iter().collect::<Vec<_>>().chunk_by(|a, b| estate[**a].kind() == estate[**b].kind()).rev() {
         let first = &estate[*same_kind[0]];
         evidence.push(match (first.kind(), same_kind.len()) {
             (Kind::EksCluster, _) => "EKS lists it".to_owned(),
-            (kind, 1) => format!("the {} {} is its own", kind.noun(), first.id),
-            (kind, number) => format!("{number} {}s are its own, such as {}", kind.noun(), first.id),
+            (Kind::NodeGroup, _) => "EKS lists its node groups".to_owned(),
+            (kind, 1) => format!("the {} {} carries its marks", kind.noun(), first.id),
+            (kind, number) => format!("{number} {}s carry its marks, such as {}", kind.noun(), first.id),
         });
     }
     let mut declarations = BTreeSet::new();

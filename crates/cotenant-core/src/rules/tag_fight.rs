@@ -1,5 +1,5 @@
 use super::Rule;
-use crate::controllers::{Edit, Judgement, Simulator};
+use crate::controllers::{Edit, Effect, Judgement, Simulator};
 use crate::estate::state::Managed;
 use crate::estate::tags::cluster_of_key;
 use crate::finding::{Finding, Severity};
@@ -34,23 +34,25 @@ fn report(picture: &Picture, fight: &TagFight, judgement: &Judgement) -> Finding
     let named = cluster_of_key(key).and_then(|name| picture.cluster_on(fight.resource, name));
     let is_stale = named.is_some_and(|cluster| picture[cluster].status == Status::Absent);
     // Without a dead cluster's key others may choose differently, but only a loss is a need.
-    let is_needed = judgement.effects.first().is_some_and(|effect| effect.is_loss || !is_stale);
+    let need = worst(judgement, &picture.estate[fight.resource].id).filter(|effect| effect.is_loss || !is_stale);
 
     let origin = if is_stale {
         "whose cluster no longer exists".into()
     } else {
         origin(picture, fight, holder, writer.as_ref())
     };
-    let stakes = stakes(picture, judgement, is_needed);
-    let finding =
-        |severity, event: &str| Finding::new(Rule::TagFight, severity, format!("{event} `{key}`, {origin}. {stakes}"));
-    let severity = if is_needed { Severity::Error } else { Severity::Warning };
+    let (stakes, detail) = stakes(picture, judgement, need);
+    let finding = |severity, event: &str| {
+        let headline = format!("{event} `{key}`, {origin}. {stakes}");
+        Finding::new(Rule::TagFight, severity, format!("{headline}{detail}")).headline(headline)
+    };
+    let severity = if need.is_some() { Severity::Error } else { Severity::Warning };
     let off_switch =
         writer.as_ref().and_then(|writer| writer.off_switch).map_or(String::new(), |switch| format!(". Or: {switch}"));
     let mut finding = match &fight.threat {
         Threat::Removes(location) => finding(severity, "The next apply removes")
             .at(location, "the key is neither declared nor ignored here")
-            .help(match is_stale && !is_needed {
+            .help(match is_stale && need.is_none() {
                 true => "let the apply remove it".to_owned(),
                 false => format!("`cotenant fix` shows the smallest edit that keeps it{off_switch}"),
             }),
@@ -68,7 +70,7 @@ fn report(picture: &Picture, fight: &TagFight, judgement: &Judgement) -> Finding
             },
         ),
     };
-    let sufferer = judgement.effects.first().and_then(|effect| effect.cluster);
+    let sufferer = need.and_then(|effect| effect.cluster);
     let cluster = named.or(sufferer).map(|cluster| picture[cluster].name.as_str()).or(holder).map(str::to_owned);
     finding.cluster = cluster.or(writer.and_then(|writer| writer.cluster));
     finding.on(&picture.estate[fight.resource]).address(&fight.manager.root.name, &fight.manager.entry.address).tag(key)
@@ -86,17 +88,25 @@ fn origin(picture: &Picture, fight: &TagFight, holder: Option<&str>, writer: Opt
     }
 }
 
-/// What hangs on the tag: the worst effect, or that there is none.
-fn stakes(picture: &Picture, judgement: &Judgement, is_needed: bool) -> String {
-    match (judgement.effects.first().filter(|_| is_needed), &judgement.unseen) {
+/// The worst effect, and among equals the one that falls on the resource itself.
+fn worst<'a>(judgement: &'a Judgement, id: &str) -> Option<&'a Effect> {
+    judgement
+        .effects
+        .iter()
+        .min_by_key(|effect| (!effect.is_loss, effect.when, effect.consequence.find(id).unwrap_or(usize::MAX)))
+}
+
+/// What hangs on the tag, and the detail of that, which differs from resource to resource.
+fn stakes(picture: &Picture, judgement: &Judgement, need: Option<&Effect>) -> (String, String) {
+    match (need, &judgement.unseen) {
         (Some(effect), _) => {
-            let cluster = effect.cluster.map_or(String::new(), |cluster| format!(" for {}", picture[cluster].name));
+            let cluster = effect.cluster.map_or(String::new(), |cluster| format!(" of {}", picture[cluster].name));
             let how = if judgement.is_alone { "Without it" } else { "With the other tags that go" };
-            format!("It is needed by {}{cluster}. {how}, {}.", effect.reader, effect.consequence)
+            (format!("It is needed by {}{cluster}.", effect.reader), format!(" {how}, {}.", effect.consequence))
         }
         (None, Some(unseen)) => {
-            format!("Whether it is needed is unknown: {}. That takes {}.", unseen.what, unseen.input)
+            (format!("Whether it is needed is unknown: {}. That takes {}.", unseen.what, unseen.input), String::new())
         }
-        (None, None) => "No known reader needs it.".to_owned(),
+        (None, None) => ("No known reader needs it.".to_owned(), String::new()),
     }
 }

@@ -38,10 +38,14 @@ pub(super) fn groups(findings: &[Finding]) -> Vec<Vec<&Finding>> {
 }
 
 /// What a group of findings says.
-pub(super) fn title<'a>(group: &[&'a Finding]) -> &'a str {
+pub(super) fn title(group: &[&Finding]) -> String {
     let first = group[0];
     let all_agree = group.iter().all(|finding| finding.message == first.message);
-    first.headline.as_deref().filter(|_| !all_agree).unwrap_or(&first.message)
+    let Some(headline) = first.headline.as_ref().filter(|_| !all_agree) else { return first.message.clone() };
+    match (first.message.strip_prefix(headline), first.resource.as_ref().or(first.address.as_ref())) {
+        (Some(detail), Some(subject)) if !detail.is_empty() => format!("{headline} On {subject}, for one:{detail}"),
+        _ => headline.clone(),
+    }
 }
 
 /// What a group of findings is about, a line for each resource.
@@ -74,7 +78,7 @@ pub fn add_findings(page: &mut Page, findings: &[Finding], in_full: bool) {
         let first = group[0];
         page.gap();
         let label = format!("{}[{}]:", first.severity.name(), first.rule.name());
-        page.labelled(0, (first.severity.into(), &label), title(&group));
+        page.labelled(0, (first.severity.into(), &label), &title(&group));
         sources.add_excerpt(page, first.severity, first.location.as_ref(), &first.labels);
         let subjects = subjects(&group);
         let shown = if in_full || subjects.len() <= MOST_SUBJECTS + 1 { subjects.len() } else { MOST_SUBJECTS };

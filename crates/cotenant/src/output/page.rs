@@ -40,6 +40,8 @@ impl Tone {
 pub struct Page {
     text: String,
     width: usize,
+    /// Prose stays narrow enough to read, but a table may take the whole terminal.
+    table_width: usize,
     has_color: bool,
 }
 
@@ -55,12 +57,22 @@ impl Page {
 
     fn new(color: anstream::ColorChoice, is_terminal: bool, piped_width: usize) -> Self {
         let asked = std::env::var("COLUMNS").ok().and_then(|columns| columns.parse().ok());
-        let width = asked.unwrap_or_else(|| if is_terminal { textwrap::termwidth().min(WIDEST) } else { piped_width });
-        Self { text: String::new(), width: width.max(30), has_color: color != anstream::ColorChoice::Never }
+        let available = asked.or_else(|| is_terminal.then(textwrap::termwidth));
+        let width = asked.or(available.map(|columns| columns.min(WIDEST))).unwrap_or(piped_width);
+        Self {
+            text: String::new(),
+            width: width.max(30),
+            table_width: available.unwrap_or(usize::MAX),
+            has_color: color != anstream::ColorChoice::Never,
+        }
     }
 
     pub fn width(&self) -> usize {
         self.width
+    }
+
+    pub fn table_width(&self) -> usize {
+        self.table_width
     }
 
     pub(super) fn has_color(&self) -> bool {

@@ -32,9 +32,9 @@ fn who_draws_a_tree_for_each_vpc() {
 
     Clusters
       blue: running, kops, in vpc-1
-        9 instances are its own, such as i-0
+        9 instances carry its marks, such as i-0
       green: running, in vpc-1
-        the instance i-green is its own
+        the instance i-green carries its marks
       1 absent cluster, known only from tags: gone
 
     Read: 123456789012 us-east-1 (snapshot, 0 minutes old) and 1 Terraform state

@@ -69,3 +69,36 @@ fn it_is_an_error_when_a_reader_needs_the_tag() {
     assert_eq!(fights(&sandbox), ["error Monitor", "warning Owner"]);
     sandbox.run(&["check"]).exits(1).says("monitoring").says("No known reader needs it");
 }
+
+#[test]
+fn two_spare_tags_can_be_needed_as_a_pair_and_repeats_are_one_paragraph() {
+    let mut world = World::new();
+    world.subnet("subnet-a", 'a').shared("other").subnet("subnet-b", 'b').shared("other").subnet("subnet-nodes", 'c');
+    let state = world.state("net", &[("aws_subnet.a", "subnet-a"), ("aws_subnet.b", "subnet-b")]);
+    world.instance("i-1", "subnet-nodes", &[]).owned("blue");
+    for id in ["subnet-a", "subnet-b"] {
+        world.get(id).tags.insert("kubernetes.io/cluster/blue", "shared");
+        world.get(id).tags.insert("KubernetesCluster", "blue");
+    }
+    let code = |further: &str| {
+        let subnet = |name| {
+            format!(
+                "resource \"aws_subnet\" \"{name}\" {{\n  tags = {{ \"kubernetes.io/cluster/other\" = \"shared\"{further} }}\n}}\n"
+            )
+        };
+        subnet("a") + &subnet("b")
+    };
+    let sandbox = sandbox!();
+    sandbox
+        .with(&world)
+        .write("terraform.tfstate", state)
+        .write("cotenant.toml", "[clusters.blue.controllers]\ncloud-provider = '1.32.0'");
+
+    sandbox.write("main.tf", code(", KubernetesCluster = \"blue\""));
+    assert_eq!(fights(&sandbox), ["warning kubernetes.io/cluster/blue"; 2]);
+
+    sandbox.write("main.tf", code(""));
+    assert!(fights(&sandbox).iter().all(|fight| fight.starts_with("error")));
+    let run = sandbox.run(&["check"]).exits(1).says("With the other tags that go");
+    assert_eq!(run.stdout.matches("error[tag-fight]").count(), 2, "{run}");
+}

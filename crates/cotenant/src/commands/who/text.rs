@@ -124,24 +124,29 @@ impl Tree<'_> {
 }
 
 fn add_table(page: &mut Page, rows: &[Row]) {
+    const WIDEST_COLUMN: usize = 76;
     let left = |row: &Row| display_width(&row.branch) + display_width(&row.what);
     // One long name must not push every other row's owner off the screen.
-    let column = rows.iter().map(left).filter(|&width| width <= page.width() * 3 / 5).max().unwrap_or(0);
+    let column = rows.iter().map(left).filter(|&width| width <= WIDEST_COLUMN).max().unwrap_or(0) + 2;
+    let is_narrow = rows.iter().any(|row| column + display_width(&row.owner.1) > page.table_width());
     page.gap();
     for (at, row) in rows.iter().enumerate() {
-        let padding = " ".repeat(column.saturating_sub(left(row)) + 2);
-        let separator = if row.users.is_empty() { "" } else { ", " };
-        page.line(
-            0,
-            &[
-                (Tone::Faint, &row.branch),
-                (if at == 0 { Tone::Strong } else { Tone::Plain }, &row.what),
-                (Tone::Plain, &padding),
-                (row.owner.0, &row.owner.1),
-                (Tone::Plain, separator),
-                (Tone::Plain, &row.users),
-            ],
-        );
+        let what = [(Tone::Faint, &*row.branch), (if at == 0 { Tone::Strong } else { Tone::Plain }, &row.what)];
+        let (owner, users) = ((row.owner.0, &*row.owner.1), (Tone::Plain, &*row.users));
+        let comma = (Tone::Plain, if row.users.is_empty() { "" } else { ", " });
+        let padding = " ".repeat(column.saturating_sub(left(row)).max(2));
+        let stem = format!("{}  ", row.branch.replace("├─", "│ ").replace("└─", "  "));
+        if is_narrow {
+            page.line(0, &what);
+            page.line(0, &[(Tone::Faint, &stem), owner, comma, users]);
+        } else if column + display_width(owner.1) + 2 + display_width(users.1) <= page.table_width()
+            || row.users.is_empty()
+        {
+            page.line(0, &[what[0], what[1], (Tone::Plain, &padding), owner, comma, users]);
+        } else {
+            page.line(0, &[what[0], what[1], (Tone::Plain, &padding), owner]);
+            page.line(0, &[(Tone::Faint, &stem), (Tone::Faint, users.1)]);
+        }
     }
 }
 

@@ -18,7 +18,7 @@ pub(super) fn annotations(review: &Review) -> String {
     for group in groups(review.findings) {
         for here in group.chunk_by(|a, b| a.location == b.location) {
             let (first, subjects) = (here[0], subjects(here));
-            let mut lines = vec![title(here).to_owned()];
+            let mut lines = vec![title(here)];
             lines.extend((!subjects.is_empty()).then(|| format!("On: {}", list(subjects))));
             lines.extend(first.help.as_ref().map(|help| format!("Help: {help}")));
             annotate(&mut out, first.severity, first.rule.name(), first.location.as_ref(), &lines);

@@ -42,7 +42,7 @@ pub(super) fn comment(review: &Review) -> String {
 fn finding(group: &[&Finding]) -> String {
     let (first, subjects) = (group[0], subjects(group));
     let summary =
-        format!("<b>{}</b> <code>{}</code>: {}", first.severity.name(), first.rule.name(), prose(title(group)));
+        format!("<b>{}</b> <code>{}</code>: {}", first.severity.name(), first.rule.name(), prose(&title(group)));
     let mut body = String::new();
     if let Some(at) = &first.location {
         body += &format!("At {}\n\n", literal(&format!("{}:{}", at.file, at.line)));
