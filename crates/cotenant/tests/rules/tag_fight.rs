@@ -5,7 +5,9 @@ fn tagged_from_outside(code: Option<&str>, tags: &[(&str, &str)]) -> Sandbox {
     let mut world = World::new();
     world.tag("Name", "main");
     let state = world.state("net", &[("aws_vpc.main", "vpc-1")]);
-    tags.iter().for_each(|(key, value)| drop(world.tag(key, value)));
+    for (key, value) in tags {
+        world.tag(key, value);
+    }
     let sandbox = sandbox!();
     sandbox.with(&world).write("net/terraform.tfstate", state);
     if let Some(code) = code {

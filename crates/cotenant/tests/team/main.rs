@@ -30,5 +30,10 @@ fn run_tool(sandbox: &Sandbox, name: &str, arguments: &[&str]) -> Run {
 /// Validates a file of the sandbox with a validator that is not ours.
 #[track_caller]
 fn validate(sandbox: &Sandbox, schema: &std::path::Path, file: &str) -> Run {
-    run_tool(sandbox, "check-jsonschema", &["--schemafile", schema.to_str().unwrap(), file])
+    // One pattern in the SARIF schema is valid only outside Unicode mode.
+    run_tool(
+        sandbox,
+        "check-jsonschema",
+        &["--regex-variant", "nonunicode", "--schemafile", schema.to_str().unwrap(), file],
+    )
 }
