@@ -27,7 +27,7 @@ impl LedgerFile {
         }
         let mut bytes = Vec::new();
         file.take(LARGEST_LEDGER).read_to_end(&mut bytes).map_err(failed)?;
-        Ok(Some(Stored { bytes }))
+        Ok(Some(Stored { bytes, etag: None }))
     }
 
     pub(super) fn replace(&self, read: Option<&Stored>, text: &str) -> Result<Replaced, Problem> {

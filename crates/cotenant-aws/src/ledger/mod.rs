@@ -1,6 +1,7 @@
 //! Where the ledger is kept. Every update is conditional on what was read, so none is lost.
 
 mod file;
+mod s3;
 
 use std::fmt;
 use std::path::PathBuf;
@@ -9,6 +10,8 @@ use std::time::Duration;
 use cotenant_core::claims::{FormatError, Lease, Ledger, LedgerPlan, Next, Settled, Settlement, TagPlace, TagWrite};
 use cotenant_core::estate::Scope;
 use jiff::Timestamp;
+
+use crate::s3::Bucket;
 
 /// The largest ledger that is read, in bytes.
 const LARGEST_LEDGER: u64 = 256 << 20;
@@ -24,13 +27,14 @@ pub struct Store {
 
 enum Backend {
     File(file::LedgerFile),
+    S3(Box<s3::LedgerObject>),
 }
 
 #[derive(Debug, thiserror::Error)]
-#[error("{location}: {problem}")]
+#[error("{message}")]
 pub struct LedgerError {
-    location: String,
-    problem: Problem,
+    message: String,
+    hint: String,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -45,6 +49,8 @@ enum Problem {
     Format(#[from] FormatError),
     #[error("other processes keep changing the ledger")]
     Busy,
+    #[error(transparent)]
+    S3(crate::Error),
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -58,6 +64,8 @@ pub enum SettleError<E> {
 /// A stored ledger as it was read.
 struct Stored {
     bytes: Vec<u8>,
+    /// None for a file.
+    etag: Option<String>,
 }
 
 #[derive(PartialEq)]
@@ -71,6 +79,10 @@ impl Store {
     /// Nothing is created until there is a claim to record.
     pub fn file(path: PathBuf) -> Self {
         Self { location: path.to_string_lossy().into_owned(), backend: Backend::File(file::LedgerFile::new(path)) }
+    }
+
+    pub fn s3(bucket: Bucket, key: &str) -> Self {
+        Self { location: bucket.url(key), backend: Backend::S3(Box::new(s3::LedgerObject { bucket, key: key.into() })) }
     }
 
     /// An empty ledger where none is stored yet.
@@ -135,6 +147,7 @@ impl Store {
     async fn fetch(&self) -> Result<(Ledger, Option<Stored>), LedgerError> {
         let stored = match &self.backend {
             Backend::File(file) => file.read(),
+            Backend::S3(object) => object.read().await,
         };
         let Some(stored) = stored.map_err(|problem| self.error(problem))? else { return Ok((Ledger::default(), None)) };
         let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&stored.bytes);
@@ -146,12 +159,16 @@ impl Store {
     async fn replace(&self, read: Option<&Stored>, text: String) -> Result<Replaced, LedgerError> {
         let replaced = match &self.backend {
             Backend::File(file) => file.replace(read, &text),
+            Backend::S3(object) => object.replace(read, &text).await,
         };
         replaced.map_err(|problem| self.error(problem))
     }
 
     fn error(&self, problem: Problem) -> LedgerError {
-        LedgerError { location: self.location.clone(), problem }
+        // What S3 reports names the object already.
+        let message =
+            if matches!(problem, Problem::S3(_)) { problem.to_string() } else { format!("{self}: {problem}") };
+        LedgerError { message, hint: problem.hint().into() }
     }
 }
 
@@ -162,13 +179,20 @@ impl fmt::Display for Store {
 }
 
 impl LedgerError {
-    pub fn hint(&self) -> &'static str {
-        match self.problem {
+    pub fn hint(&self) -> &str {
+        &self.hint
+    }
+}
+
+impl Problem {
+    fn hint(&self) -> &str {
+        match self {
+            Problem::S3(crate::Error { hint: Some(hint), .. }) => hint,
             Problem::Format(FormatError::Newer(_)) => "upgrade cotenant; the ledger was left untouched",
             Problem::Format(FormatError::Corrupt(_)) | Problem::TooLarge => {
                 "it was left untouched; restore an earlier copy, or name the right one with `--ledger`"
             }
-            Problem::Read(_) | Problem::Write(_) => {
+            Problem::Read(_) | Problem::Write(_) | Problem::S3(_) => {
                 "check `--ledger` or `ledger` in cotenant.toml, and your access to it"
             }
             Problem::Busy => "run the same command again; it resumes",

@@ -7,6 +7,9 @@ use jiff::Timestamp;
 use super::{Entry, Hold, HoldState, Lease, Ledger, TagPlace, TagWrite, Terms};
 use crate::words::literals;
 
+/// A value that someone else wrote is never repeated: it may be a secret.
+const CHANGED: &str = "someone has given it another value since the change set was made";
+
 /// The carrying out of one lease. The caller repeats these steps until it is settled:
 ///
 /// 1. Load the ledger, and only then read the tag.
@@ -79,8 +82,8 @@ impl Settlement {
             return left(conflict(other, cluster, value));
         }
         let expected = [Some(value), replaces, known.and_then(|entry| entry.before.as_deref())];
-        if let Some(unreviewed) = current.filter(|_| !expected.contains(&current)) {
-            return left(format!("someone has set it to `{unreviewed}` since the change set was made"));
+        if current.is_some() && !expected.contains(&current) {
+            return left(CHANGED.into());
         }
 
         let entry = ledger.entries.entry(self.place.clone()).or_insert_with(|| Entry {
@@ -146,7 +149,7 @@ impl Settlement {
             None => "it was gone already".into(),
             Some(_) if is_intact && leaves_tag => "it stays, as Terraform declares it".into(),
             Some(_) if is_intact => "it stays, as it was there before the claim".into(),
-            Some(other) => format!("it stays, as someone has changed it to `{other}`"),
+            Some(_) => "it stays, as someone has changed its value".into(),
         };
         entry.holders.remove(cluster);
         if entry.holders.is_empty() {
@@ -167,7 +170,7 @@ impl Settlement {
             }
             (_, None) => done(if self.has_written() { "removed" } else { "it was gone already" }),
             (None, Some(value)) if value == self.lease.value => Next::Write(TagWrite::Remove(value.into())),
-            (None, Some(other)) => left(format!("someone has set it to `{other}` since the change set was made")),
+            (None, Some(_)) => left(CHANGED.into()),
         }
     }
 }

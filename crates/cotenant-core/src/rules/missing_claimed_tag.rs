@@ -14,7 +14,7 @@ pub(super) fn check(picture: &Picture, findings: &mut Vec<Finding>) {
             }
             let fate = match present {
                 _ if held.is_pending => "the `apply` that was to write it did not finish".into(),
-                Some(other) => format!("its value is now `{other}`"),
+                Some(other) => format!("its value is now `{}`", picture.shown_value(handle, key, other)),
                 None => "it is gone".into(),
             };
             let message = format!("`{cluster}` has claimed `{key}={value}`, but {fate}");

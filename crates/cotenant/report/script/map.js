@@ -226,19 +226,24 @@ function routeLine(route, lens) {
 }
 
 /**
+ * What a closed fold must not hide.
+ * @param {number[]} folded
+ * @param {Lens} lens
+ */
+function foldFlag(folded, lens) {
+  if (!lens.deleted) return findingsMark(folded.flatMap((at) => findingsOn.get(at) ?? []));
+  const deleted = folded.filter((at) => lens.deleted?.has(at)).length;
+  return deleted > 0 && make("span", "fate", `${deleted} would go`);
+}
+
+/**
  * What the map does not draw, folded by type.
  * @param {number[]} members
  * @param {Lens} lens
  */
 function others(members, lens) {
   const groups = [...indexBy(members, (at) => [nounOf(at)])].map(([noun, alike]) => {
-    const deleted = alike.filter((at) => lens.deleted?.has(at)).length;
-    const summary = make(
-      "summary",
-      "",
-      count(alike.length, noun),
-      deleted > 0 && make("span", "fate", `${deleted} would go`),
-    );
+    const summary = make("summary", "", count(alike.length, noun), foldFlag(alike, lens));
     const group = make("details", "fold", summary);
     const unfold = () => group.append(paged(make("div", "tiles"), alike, 24, (at) => tile(at, lens)));
     group.addEventListener("toggle", unfold, { once: true });

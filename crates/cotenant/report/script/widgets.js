@@ -8,6 +8,9 @@
 /** @type {Lens} */
 const PLAIN = { passes: () => true };
 
+/** @type {Severity[]} */
+const SEVERITIES = ["error", "warning", "note"];
+
 /** @type {[OwnerKind, string][]} */
 const OWNER_KINDS = [
   ["terraform", "Terraform"],
@@ -77,9 +80,14 @@ function severityMark(severity, label) {
  */
 function flagOf(at, lens) {
   if (lens.deleted) return lens.deleted.has(at) && make("span", "fate", "would go");
-  const found = findingsOn.get(at);
-  if (!found) return false;
-  const mark = severityMark(found[0].severity, `${found.length}`);
+  return findingsMark(findingsOn.get(at) ?? []);
+}
+
+/** @param {Finding[]} found */
+function findingsMark(found) {
+  const worst = SEVERITIES.find((severity) => found.some((finding) => finding.severity === severity));
+  if (!worst) return false;
+  const mark = severityMark(worst, `${found.length}`);
   mark.append(make("span", "unseen", found.length === 1 ? " finding" : " findings"));
   return mark;
 }

@@ -3,7 +3,6 @@ mod html;
 
 use std::path::PathBuf;
 
-use cotenant_core::rules;
 use cotenant_core::words::count;
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -44,7 +43,7 @@ pub struct ReportAnswer {
 pub fn run(args: Args, global: &Global) -> Result<Exit> {
     let loaded = inputs::load(&args.inputs, global, &Wants { deletion_facts: true, ..Wants::default() })?;
     let picture = inputs::picture_of(loaded.facts);
-    let findings = rules::check(picture);
+    let (findings, _) = super::check::findings(picture, &loaded.plans)?;
     output::save(&args.output, html::page(&data::Report::new(picture, &findings)).as_bytes())?;
 
     let coverage = &picture.estate.coverage;

@@ -1,6 +1,6 @@
 //! What becomes of a tag when a holder leaves.
 
-use super::{Entry, Lease, Ledger, TagPlace, TagWrite, Terms};
+use crate::claims::{Entry, Lease, Ledger, TagPlace, TagWrite, Terms};
 use crate::estate::code::TagStance;
 use crate::estate::state::Managed;
 use crate::estate::{Estate, Handle, Origin};
@@ -19,7 +19,7 @@ pub struct Release {
 
 /// What the inputs show at a place that the ledger names.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Seen<'a> {
+pub(in crate::claims) enum Seen<'a> {
     Value(&'a str),
     Untagged,
     ResourceGone,
@@ -37,16 +37,16 @@ pub fn releases(picture: &Picture, ledger: &Ledger, cluster: ClusterId) -> Vec<R
 }
 
 /// The cluster that a name in the ledger means.
-pub(super) fn holder_of(picture: &Picture, place: &TagPlace, name: &str) -> Option<ClusterId> {
+pub(in crate::claims) fn holder_of(picture: &Picture, place: &TagPlace, name: &str) -> Option<ClusterId> {
     let vpc = resource_at(&picture.estate, place).and_then(|found| picture.estate.vpc_of(found));
     picture.cluster_meant(name, &place.scope, vpc)
 }
 
-pub(super) fn resource_at(estate: &Estate, place: &TagPlace) -> Option<Handle> {
+pub(in crate::claims) fn resource_at(estate: &Estate, place: &TagPlace) -> Option<Handle> {
     estate.resolve(&place.scope, place.kind, &place.resource)
 }
 
-pub(crate) fn seen_at<'a>(estate: &'a Estate, place: &TagPlace) -> Seen<'a> {
+pub(in crate::claims) fn seen_at<'a>(estate: &'a Estate, place: &TagPlace) -> Seen<'a> {
     let listed = resource_at(estate, place).map(|found| &estate[found]).filter(|found| found.origin == Origin::Aws);
     match listed {
         Some(resource) => match resource.tags_seen_from(&place.scope).filter(|_| !resource.tags_unread) {
@@ -72,7 +72,7 @@ fn declaration<'a>(picture: &'a Picture, place: &TagPlace, value: &str) -> Optio
 
 impl Release {
     /// Ends the holds on one tag that `is_leaving` picks. Only the last of them can write.
-    pub(super) fn all(
+    pub(in crate::claims) fn all(
         picture: &Picture,
         place: &TagPlace,
         entry: &Entry,
@@ -91,9 +91,7 @@ impl Release {
             let (write, reason) = match (seen, declared_by, &back) {
                 (Seen::ResourceGone, ..) => stays(format!("the {} is gone", place.kind.noun())),
                 (Seen::Untagged, ..) => stays("the tag is gone already".into()),
-                (Seen::Value(other), ..) if !is_intact => {
-                    stays(format!("the tag stays: someone has changed it to `{other}`"))
-                }
+                (Seen::Value(_), ..) if !is_intact => stays("the tag stays: someone has changed its value".into()),
                 _ if !staying.is_empty() => stays(format!("the tag stays for {}", literals(&staying))),
                 (_, Some(address), _) => stays(format!("the tag stays: Terraform declares it in {address}")),
                 (_, _, None) => stays("the tag stays: it was there before the claim".into()),
