@@ -250,7 +250,7 @@ fn it_shows_the_fix_where_terraform_would_strip_the_new_tags() {
     claim().says("may take");
     let subnet = "resource \"aws_subnet\" \"a\" {\n  vpc_id = \"vpc-1\"\n}\n";
     sandbox.write("main.tf", format!("provider \"aws\" {{\n}}\n{subnet}"));
-    claim().says("would take").says("aws_subnet.a").says("ignore_tags");
+    claim().says("would take").says("aws_subnet.a").says("cotenant fix");
     sandbox.write(
         "main.tf",
         format!("provider \"aws\" {{\n  ignore_tags {{\n    key_prefixes = [\"kubernetes.io/\"]\n  }}\n}}\n{subnet}"),

@@ -26,7 +26,14 @@ impl Claim<'_> {
     /// What the request names, or else what the cluster's own declarations name.
     pub(super) fn borrowed(&self) -> Result<BTreeSet<Handle>, Refusal> {
         let Request { cluster: name, on, .. } = self.request;
-        let Some(cluster) = self.cluster.filter(|_| on.is_empty()) else { return Ok(on.iter().copied().collect()) };
+        if !on.is_empty() {
+            return Ok(on.iter().copied().collect());
+        }
+        let nothing_named = || {
+            Refusal::new(format!("no manifest or EKS configuration names a subnet that `{name}` borrows"))
+                .hint("add its kops or eksctl manifest to the inputs, or name the resources with `--on ID`")
+        };
+        let cluster = self.cluster.ok_or_else(nothing_named)?;
         let (estate, own) = (&self.picture.estate, &self.picture[cluster]);
         // `kops delete` takes a NAT gateway and its address unless they carry the key.
         let is_shielded =
@@ -50,8 +57,7 @@ impl Claim<'_> {
         let given_to_eks = own.control_plane.into_iter().flat_map(|plane| needs_of(plane, Kind::Subnet));
         borrowed.extend(given_to_eks.filter(|&subnet| self.picture.owner(subnet) != Owner::Cluster(cluster)));
         if borrowed.is_empty() && self.held(cluster).next().is_none() {
-            return Err(Refusal::new(format!("no manifest or EKS configuration names a subnet that `{name}` borrows"))
-                .hint("add its kops or eksctl manifest to the inputs, or name the resources with `--on ID`"));
+            return Err(nothing_named());
         }
         Ok(borrowed)
     }
