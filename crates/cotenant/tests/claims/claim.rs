@@ -103,10 +103,11 @@ fn a_claim_that_shuts_a_neighbour_out_is_refused_until_the_neighbour_is_claimed_
     sandbox.run(&[&BOTH_PUBLIC[..], &["-o", "claim.json"]].concat()).exits(2).says("`green`").says("--with-neighbours");
     assert!(!sandbox.path("claim.json").exists());
 
-    let planned = steps(&sandbox.json(&[&BOTH_PUBLIC[..], &["--with-neighbours"]].concat()));
+    let set = sandbox.json(&[&BOTH_PUBLIC[..], &["--with-neighbours"]].concat());
+    let planned = steps(&set);
     for subnet in ["subnet-a", "subnet-b"] {
         let at = |key: &str| planned.iter().position(|step| *step == format!("tag {subnet} {key}=shared")).unwrap();
-        assert!(at(GREEN) < at(BLUE), "the neighbour is never out, even for a moment: {planned:?}");
+        assert_eq!(set["steps"][at(BLUE)]["after"], json!([at(GREEN) + 1]), "the neighbour's key comes first");
     }
 }
 

@@ -103,6 +103,15 @@ fn a_tag_stays_for_a_living_holder_and_goes_with_the_last_dead_one() {
 }
 
 #[test]
+fn it_finishes_a_release_that_was_stopped() {
+    let mut world = network();
+    world.get("subnet-b").tags.insert("Team", "x");
+    let mut claim = held("subnet-b", "Team", "x", None, &["old"]);
+    claim["holders"]["old"]["state"] = json!("releasing");
+    assert_eq!(collected(sandbox_with(&world).write(LEDGER, ledger_of(&[claim]))), ["untag subnet-b Team=x"]);
+}
+
+#[test]
 fn a_cluster_that_still_owns_a_volume_or_a_route_table_keeps_its_keys() {
     let (mut with_volume, mut with_table) = (littered(), littered());
     with_volume.add("vol-1", Volume::default()).owned("old");

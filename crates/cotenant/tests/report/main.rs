@@ -51,7 +51,7 @@ fn the_map_draws_zones_owners_and_users_and_a_click_shows_the_evidence() {
     let tags = page.texts(".tags > li");
     assert_has(
         tags.iter().find(|tag| tag.starts_with("kubernetes.io/role/elb")).unwrap(),
-        &["ManagersTerraform, as aws_subnet.a"],
+        &["ManagersTerraform, as aws_subnet.a", "the load balancer controller (green)"],
     );
 
     page.click(".tab", "Findings");

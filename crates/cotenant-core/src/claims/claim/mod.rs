@@ -11,8 +11,8 @@ use jiff::Timestamp;
 pub use self::needs::Need;
 use super::settlement::conflict;
 use super::{HoldState, Lease, Ledger, OpenLedger, READ_AWS, TagWrite, Terms, note_gaps};
-use crate::changes::{ChangeSet, Draft, Purpose, Refusal, Step, Target};
-use crate::controllers::{Simulator, keys};
+use crate::changes::{ChangeSet, Draft, Purpose, Refusal, Step, StepNumber, Target};
+use crate::controllers::{Reader, Simulator, keys};
 use crate::estate::code::TagStance;
 use crate::estate::state::Managed;
 use crate::estate::tags::{LEGACY_KEY, TAG_LIMIT, UNMANAGED, cluster_key};
@@ -214,7 +214,7 @@ impl<'a> Claim<'a> {
     }
 
     fn add_steps(&mut self, needs: &[Need]) {
-        let mut key_steps = BTreeMap::new();
+        let mut key_steps: BTreeMap<Handle, Vec<StepNumber>> = BTreeMap::new();
         for need in needs {
             let Need { resource, place, value, cluster, purpose, .. } = need;
             let (entry, write) = (self.ledger.entry(place), self.write(need));
@@ -241,11 +241,11 @@ impl<'a> Claim<'a> {
                 write.as_ref(),
                 format!("{purpose}; {}", self.readers(need)),
             );
-            let shield = key_steps.get(resource).copied().filter(|_| place.key == LEGACY_KEY);
-            let number = self.draft.push(step.after(shield));
-            if place.key == cluster_key(self.name()) {
-                key_steps.insert(*resource, number);
-            }
+            // The cluster's key is harmless only after its neighbours', and the legacy tag only after that.
+            let earlier_keys = key_steps.entry(*resource).or_default();
+            let is_guarded = place.key == LEGACY_KEY || place.key == cluster_key(self.name());
+            let number = self.draft.push(step.after(earlier_keys.iter().copied().filter(|_| is_guarded)));
+            earlier_keys.extend((place.key == cluster_key(cluster)).then_some(number));
         }
     }
 
@@ -257,7 +257,8 @@ impl<'a> Claim<'a> {
         // The simulation knows only the clusters that the inputs tell of.
         let usual = keys::readings(&need.place.key)
             .filter(|reading| reading.on.is_empty() || reading.on.contains(&need.place.kind));
-        match usual.map(|reading| reading.reader.to_string()).collect::<BTreeSet<_>>() {
+        let controllers = usual.filter(|reading| matches!(reading.reader, Reader::Controller(_)));
+        match controllers.map(|reading| reading.reader.to_string()).collect::<BTreeSet<_>>() {
             none if none.is_empty() => "it has no reader that cotenant knows of".into(),
             usual => format!("read by {}, where in use", list(usual)),
         }

@@ -3,7 +3,7 @@
 use super::verdict::Verdict;
 use crate::changes::Draft;
 use crate::claims::release::{holder_of, resource_at};
-use crate::claims::{Entry, Lease, Ledger, Release, TagPlace, TagWrite, Terms};
+use crate::claims::{Entry, HoldState, Lease, Ledger, Release, TagPlace, TagWrite, Terms};
 use crate::estate::code::TagStance;
 use crate::estate::state::Managed;
 use crate::estate::tags::{LEGACY_KEY, OWNED, cluster_of_key};
@@ -65,8 +65,12 @@ impl Search<'_> {
         let (picture, resource) = (self.picture, resource_at(&self.picture.estate, place));
         let holders = entry.holders.keys().filter_map(|name| holder_of(picture, place, name));
         let clusters: Vec<ClusterId> = holders.filter(|&cluster| self.is_gone(cluster, resource, &place.key)).collect();
-        let is_leaving =
-            |name: &str| holder_of(picture, place, name).is_some_and(|cluster| clusters.contains(&cluster));
+        let is_read = picture.estate.coverage.has_listed(&place.scope, place.kind);
+        let is_leaving = |name: &str| match holder_of(picture, place, name) {
+            Some(cluster) => clusters.contains(&cluster),
+            // A release that was stopped near its end leaves no other trace of the cluster.
+            None => is_read && entry.holders[name].state == HoldState::Releasing,
+        };
         let releases = Release::all(picture, place, entry, is_leaving);
         let written = resource.filter(|_| releases.last().is_some_and(|last| last.write.is_some()));
         if let Some(reason) = written.and_then(|resource| self.declared(resource, place)) {

@@ -146,7 +146,7 @@ fn resource<'a>(simulator: &Simulator<'a>, handle: Handle) -> ShownResource<'a> 
         _ => (None, &[][..]),
     };
     let target = |route: &Route| place_of(Kind::of_id(&route.target)?, &route.target);
-    let is_public = estate.route_table_of(handle).filter(|_| described.kind == Kind::Subnet).map(|table| matches!(&estate[table].detail, Detail::RouteTable(table) if table.routes.iter().any(|route| route.target.starts_with("igw"))));
+    let is_public = (described.kind == Kind::Subnet).then(|| simulator.is_public(handle)).flatten();
     ShownResource {
         id: described.id,
         kind: described.kind,
