@@ -74,13 +74,14 @@ pub struct Estate {
 
 impl Estate {
     pub fn new(facts: Facts) -> Self {
-        let Facts { mut inventories, roots, mut manifests, objects, settings, held_tags, gaps } = facts;
+        let Facts { mut inventories, roots, mut manifests, mut objects, settings, held_tags, gaps } = facts;
         let zones = inventories.iter_mut().flat_map(|inventory| std::mem::take(&mut inventory.zones)).collect();
         let mut table = join::listed_resources(&mut inventories);
         let roots = join::distinct_roots(roots);
         let terraform = join::link_states(&mut table, &roots);
         manifests.sort_by(|a, b| (&a.cluster, &a.source).cmp(&(&b.cluster, &b.source)));
         join::add_named(&mut table, &manifests);
+        kubernetes::attribute(&mut objects, &table, &manifests, &settings);
         let graph = graph::Graph::new(&table, &roots, &terraform);
         let coverage = Coverage::new(inventories, gaps, table.resources(), &roots);
         Self { table, graph, terraform, zones, coverage, roots, manifests, objects, settings, held_tags }

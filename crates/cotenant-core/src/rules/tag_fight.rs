@@ -100,7 +100,8 @@ fn worst<'a>(judgement: &'a Judgement, id: &str) -> Option<&'a Effect> {
 fn stakes(picture: &Picture, judgement: &Judgement, need: Option<&Effect>) -> (String, String) {
     match (need, &judgement.unseen) {
         (Some(effect), _) => {
-            let cluster = effect.cluster.map_or(String::new(), |cluster| format!(" of {}", picture[cluster].name));
+            let cluster =
+                effect.cluster.map_or(String::new(), |cluster| format!(" for the cluster {}", picture[cluster].name));
             let how = if judgement.is_alone { "Without it" } else { "With the other tags that go" };
             (format!("It is needed by {}{cluster}.", effect.reader), format!(" {how}, {}.", effect.consequence))
         }

@@ -43,7 +43,9 @@ pub(super) fn title(group: &[&Finding]) -> String {
     let all_agree = group.iter().all(|finding| finding.message == first.message);
     let Some(headline) = first.headline.as_ref().filter(|_| !all_agree) else { return first.message.clone() };
     match (first.message.strip_prefix(headline), first.resource.as_ref().or(first.address.as_ref())) {
-        (Some(detail), Some(subject)) if !detail.is_empty() => format!("{headline} On {subject}, for one:{detail}"),
+        (Some(detail), Some(subject)) if !detail.is_empty() => {
+            format!("{headline}{} (on {subject}, for one).", detail.trim_end_matches('.'))
+        }
         _ => headline.clone(),
     }
 }

@@ -94,7 +94,7 @@ fn two_spare_tags_can_be_needed_as_a_pair_and_repeats_are_one_paragraph() {
     sandbox
         .with(&world)
         .write("terraform.tfstate", state)
-        .write("cotenant.toml", "[clusters.blue.controllers]\ncloud-provider = '1.32.0'");
+        .write("cotenant.toml", "[clusters.blue]\ninstaller = 'kube-aws'\ncontrollers.cloud-provider = '1.32.0'");
 
     sandbox.write("main.tf", code(", KubernetesCluster = \"blue\""));
     assert_eq!(fights(&sandbox), ["warning kubernetes.io/cluster/blue"; 2]);

@@ -1,6 +1,8 @@
 //! The JSON Schema of every answer and of every file that people keep.
 
 use cotenant_core::changes::{ChangeSet, journal};
+use cotenant_core::controllers::WhyAnswer;
+use cotenant_core::controllers::placement::LbAnswer;
 use cotenant_core::ownership::WhoAnswer;
 use schemars::generate::SchemaSettings;
 use schemars::{JsonSchema, Schema};
@@ -15,6 +17,8 @@ type MakeSchema = fn() -> Schema;
 pub(super) const SCHEMAS: &[(&str, MakeSchema)] = &[
     ("check", answer::<check::CheckAnswer>),
     ("who", answer::<WhoAnswer>),
+    ("why", answer::<WhyAnswer>),
+    ("lb", answer::<LbAnswer>),
     ("plan", answer::<plan::Answer>),
     ("blockers", answer::<blockers::BlockersAnswer>),
     ("scan", answer::<scan::Answer>),
