@@ -24,8 +24,9 @@ pub fn shown_value(key: &str, value: String, is_sensitive: bool) -> String {
 pub struct Root {
     /// The folder, or the state's own path or URL; with the workspace where there are several.
     pub name: String,
-    /// Where its code is, unless Terragrunt puts that together.
+    /// Where Terraform or Terragrunt is run for it.
     pub folder: Option<PathBuf>,
+    pub is_terragrunt: bool,
     /// None for whichever is selected.
     pub workspace: Option<String>,
     pub code: Option<Code>,

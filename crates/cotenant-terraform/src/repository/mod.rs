@@ -3,8 +3,11 @@
 //! Terraform and Terragrunt run code from the repository, so callers start them only when a flag
 //! or an argument asks for it.
 
+mod backend;
 mod terraform;
+pub mod terragrunt;
 mod tool;
 
+pub use self::backend::{DEFAULT_WORKSPACE, S3Backend, with_saved_settings};
 pub use self::terraform::Terraform;
 pub use self::tool::ToolError;

@@ -1,7 +1,7 @@
 //! Runs one of the user's programs for its output.
 
 use std::io::ErrorKind;
-use std::process::{Command, Stdio};
+use std::process::{Command, Output, Stdio};
 
 #[derive(Debug, thiserror::Error)]
 pub enum ToolError {
@@ -11,8 +11,8 @@ pub enum ToolError {
     Failed { command: String, problem: String },
 }
 
-/// The program's stdout. `what` is how a message names the command after the program.
-pub(super) fn output(command: &mut Command, what: &str) -> Result<Vec<u8>, ToolError> {
+/// What the program printed, if it succeeded. `what` is how a message names the command after the program.
+pub(super) fn run(command: &mut Command, what: &str) -> Result<Output, ToolError> {
     let program = command.get_program().to_string_lossy().into_owned();
     let failed = |problem| ToolError::Failed { command: format!("{program} {what}"), problem };
     // A prompt must fail, not hang; and arguments from the environment would change the output.
@@ -23,7 +23,7 @@ pub(super) fn output(command: &mut Command, what: &str) -> Result<Vec<u8>, ToolE
         .env("CHECKPOINT_DISABLE", "1")
         .env_remove("TF_CLI_ARGS");
     match command.output() {
-        Ok(output) if output.status.success() => Ok(output.stdout),
+        Ok(output) if output.status.success() => Ok(output),
         Ok(output) => {
             Err(failed(headline(&String::from_utf8_lossy(&output.stderr)).unwrap_or_else(|| output.status.to_string())))
         }

@@ -3,6 +3,7 @@
 mod local;
 mod matching;
 pub mod plans;
+mod remote;
 mod site;
 mod tools;
 
@@ -14,15 +15,22 @@ use cotenant_terraform::state::{StateError, StateFile};
 use rayon::prelude::*;
 
 use self::local::Pool;
-use self::site::{Site, Workspace};
+use self::site::{Site, Unread, Workspace};
 use super::discover::TerraformFound;
 use super::{Context, Document};
 use crate::failure::{Failure, Result};
 
+// Terraform and Terragrunt run code from the repository, so no file can turn these on.
 #[derive(Debug, Default, clap::Args)]
 #[command(next_help_heading = "Terraform")]
 pub struct TerraformArgs {
-    /// The `terraform` or `tofu` to run for a binary plan or `--pull-state` [default: the one that the lock file suggests]
+    /// Get remote states by running `terraform state pull` (or `tofu`) in each initialised root
+    #[arg(long)]
+    pull_state: bool,
+    /// Read Terragrunt units by running `terragrunt render`, which can run the repository's commands
+    #[arg(long)]
+    terragrunt: bool,
+    /// The program to run for a binary plan or `--pull-state` [default: `terraform` or `tofu`, as the lock file suggests]
     #[arg(long, value_name = "PROGRAM", env = "COTENANT_TERRAFORM")]
     terraform_binary: Option<PathBuf>,
 }
@@ -30,23 +38,34 @@ pub struct TerraformArgs {
 /// The roots, and a failure for each one whose code is broken.
 pub(super) fn read(context: &Context, found: TerraformFound) -> Result<(Vec<Root>, Vec<Failure>)> {
     let reader = super::code::reader(&context.args.code, &found.variable_files);
-    let sites = site::find(&reader, &found);
-    let mut pool = Pool::new(found.states);
+    let (sites, mut broken) = site::find(&context.args.terraform, &reader, &found)?;
+    let mut pool = Pool::new(context, found.states);
     let mut workspaces = Vec::new();
-    for site in &sites {
-        workspaces.extend(pool.take_workspaces(site)?);
+    for (site, fetched) in sites.iter().zip(remote::fetch(context, &sites)?) {
+        workspaces.extend(match fetched {
+            Some(fetched) if fetched.iter().any(|workspace| workspace.state.is_some()) => {
+                pool.discard(site)?;
+                fetched
+            }
+            fetched => {
+                let mut copies = pool.take_workspaces(site)?;
+                // A copy is better than nothing, but does not make up for the backend.
+                if let Some(unread) = fetched.into_iter().flatten().find_map(|workspace| workspace.unread) {
+                    copies[0].unread = Some(unread);
+                }
+                copies
+            }
+        });
     }
     // Only now is it known which states lie beside the code without being another root's.
     workspaces.iter_mut().for_each(|workspace| pool.take_neighbour(workspace));
 
     let read: Vec<_> = workspaces.into_par_iter().map(|workspace| root_of(&reader, workspace)).collect();
     let mut read = read.into_iter().collect::<Result<Vec<_>>>()?;
-    let lone = read_lone(&reader, pool.into_rest(), &mut read)?;
-    let broken = read.chunk_by_mut(|a, b| std::ptr::eq(a.site, b.site)).filter_map(|of_site| {
-        // Its workspaces would all say the same.
-        of_site.iter_mut().find_map(|own| own.failure.take())
-    });
-    let broken = broken.collect();
+    let lone = read_lone(&reader, pool, &mut read)?;
+    // The workspaces of a broken root would all say the same.
+    let of_sites = read.chunk_by_mut(|a, b| std::ptr::eq(a.site, b.site));
+    broken.extend(of_sites.filter_map(|of_site| of_site.iter_mut().find_map(|own| own.failure.take())));
     Ok((read.into_iter().map(|own| own.root).chain(lone).collect(), broken))
 }
 
@@ -66,29 +85,33 @@ fn root_of<'a>(reader: &Reader, workspace: Workspace<'a>) -> Result<ReadRoot<'a>
     let (code, failure) = code.map_or_else(|error| (None, Some(error.into())), |code| (code, None));
     let root = Root {
         name: workspace.root_name(),
-        folder: (!site.is_terragrunt).then(|| site.folder.clone()),
+        folder: Some(site.folder.clone()),
+        is_terragrunt: site.is_terragrunt,
         workspace: workspace.name.clone(),
         code,
-        unread_state: state.is_none().then(|| site.why_unread()),
         state,
-        has_failed_read: false,
+        has_failed_read: workspace.unread.as_ref().is_some_and(|unread| unread.has_failed),
+        unread_state: workspace.unread.as_ref().map(|unread| unread.reason.clone()),
     };
     Ok(ReadRoot { site, root, failure })
 }
 
 /// Reads the states that no root has taken. One that fits a single root without a state goes to it.
-fn read_lone(reader: &Reader, documents: Vec<Document>, read: &mut [ReadRoot]) -> Result<Vec<Root>> {
+fn read_lone(reader: &Reader, mut pool: Pool, read: &mut [ReadRoot]) -> Result<Vec<Root>> {
+    let documents = pool.take_rest();
     let states: Vec<_> = documents.par_iter().map(|document| Ok(parse(document)?.to_state(&document.source))).collect();
     let states = states.into_iter().collect::<Result<Vec<_>>>()?;
     let owners = matching::owners_of_states(&read.iter().map(|own| &own.root).collect::<Vec<_>>(), &states);
     let mut lone = Vec::new();
     for ((document, state), owner) in documents.into_iter().zip(states).zip(owners) {
-        match owner.filter(|_| !local::is_backup(&document)) {
-            Some(at) => {
-                read[at] = root_of(reader, Workspace { state: Some(document), ..Workspace::of(read[at].site) })?
-            }
-            None => lone.push(Root { name: document.source, state: Some(state), ..Root::default() }),
-        }
+        let Some(own) = owner.filter(|_| !local::is_backup(&document)).map(|at| &mut read[at]) else {
+            lone.push(Root { name: document.source, state: Some(state), ..Root::default() });
+            continue;
+        };
+        let unread = own.root.unread_state.take().map(|reason| Unread { reason, has_failed: own.root.has_failed_read });
+        let mut workspace = Workspace { site: own.site, name: None, state: None, unread };
+        pool.give(&mut workspace, document);
+        *own = root_of(reader, workspace)?;
     }
     Ok(lone)
 }

@@ -1,24 +1,28 @@
 //! The folders in which Terraform is run.
 
-use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::collections::{BTreeSet, HashSet};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use cotenant_core::estate::code::Code;
+use cotenant_core::estate::code::{Code, Unseen, UnseenCause};
 use cotenant_terraform::code::{Backend, CodeError, Reader, Recorded, RootRequest};
+use cotenant_terraform::repository::terragrunt::{self, Unit};
+use cotenant_terraform::repository::{DEFAULT_WORKSPACE, S3Backend, ToolError, with_saved_settings};
 use cotenant_terraform::state::StateFile;
 use rayon::prelude::*;
 
-use super::local;
+use super::{TerraformArgs, local, remote};
+use crate::failure::{Failure, Result};
 use crate::inputs::Document;
 use crate::inputs::discover::TerraformFound;
-
-pub(super) const DEFAULT_WORKSPACE: &str = "default";
 
 /// A root module or a Terragrunt unit, with all its workspaces.
 pub(super) struct Site {
     pub folder: PathBuf,
     pub backend: Option<Backend>,
     pub is_terragrunt: bool,
+    /// None unless Terragrunt was run and succeeded.
+    pub unit: Option<Unit>,
 }
 
 pub(super) struct Workspace<'a> {
@@ -26,20 +30,61 @@ pub(super) struct Workspace<'a> {
     /// None for whichever is selected.
     pub name: Option<String>,
     pub state: Option<Document>,
+    /// Why its state is missing, or why the one that is here may not be the current one.
+    pub unread: Option<Unread>,
 }
 
-pub(super) fn find(reader: &Reader, found: &TerraformFound) -> Vec<Site> {
-    let mut folders: BTreeSet<PathBuf> = reader.roots(&found.code_folders).into_iter().collect();
-    // A module that others call is a root as well when it has been applied by itself.
-    folders.extend(found.code_folders.iter().filter(|folder| local::has_state(folder)).cloned());
-    folders.extend(found.terragrunt_folders.iter().cloned());
-    let site = |folder: PathBuf| {
-        let is_terragrunt = found.terragrunt_folders.contains(&folder);
-        // Broken code is reported when it is evaluated.
-        let backend = reader.backend(&folder).ok().flatten();
-        Site { folder, backend, is_terragrunt }
+pub(super) struct Unread {
+    pub reason: String,
+    /// It was tried.
+    pub has_failed: bool,
+}
+
+/// The sites in order, and a failure for each unit that Terragrunt could not render.
+pub(super) fn find(args: &TerraformArgs, reader: &Reader, found: &TerraformFound) -> Result<(Vec<Site>, Vec<Failure>)> {
+    let units = terragrunt::units(&found.terragrunt_folders);
+    let (mut sites, mut broken) = (Vec::new(), Vec::new());
+    let rendered = match args.terragrunt {
+        true => remote::each_at_once(&Vec::from_iter(&units), |folder| Some(Unit::render(folder))),
+        false => units.iter().map(|_| None).collect(),
     };
-    folders.into_par_iter().map(site).collect()
+    for (folder, rendered) in units.iter().zip(rendered) {
+        let unit = rendered.transpose().or_else(|error| match error {
+            ToolError::Missing(_) => {
+                Err(Failure::about("--terragrunt", error).hint("install Terragrunt 0.80 or later"))
+            }
+            ToolError::Failed { .. } => {
+                broken.push(Failure::about(folder.display(), error).hint("run that command in the folder to see more"));
+                Ok(None)
+            }
+        })?;
+        let backend = unit.as_ref().and_then(|unit| {
+            let of_code = || unit.source.iter().chain([folder]).find_map(|code| backend_of(reader, code));
+            unit.backend.clone().or_else(|| unit.generated_backend()).or_else(of_code)
+        });
+        sites.push(Site { folder: folder.clone(), backend, is_terragrunt: true, unit });
+    }
+
+    let sources: HashSet<PathBuf> =
+        sites.iter().filter_map(|site| site.unit.as_ref()?.source.as_deref()).map(local::real).collect();
+    let roots = reader
+        .roots(&found.code_folders)
+        .into_iter()
+        .filter(|folder| sources.is_empty() || !sources.contains(&local::real(folder)));
+    // A module that others call is a root as well when it has been applied by itself.
+    let applied = found.code_folders.iter().filter(|folder| local::has_state(folder)).cloned();
+    let folders: BTreeSet<PathBuf> = roots.chain(applied).filter(|folder| !units.contains(folder)).collect();
+    sites.par_extend(folders.into_par_iter().map(|folder| {
+        let backend = backend_of(reader, &folder).map(|backend| with_saved_settings(backend, &folder));
+        Site { folder, backend, is_terragrunt: false, unit: None }
+    }));
+    sites.sort_by(|a, b| a.folder.cmp(&b.folder));
+    Ok((sites, broken))
+}
+
+/// Broken code is reported when it is evaluated.
+fn backend_of(reader: &Reader, folder: &Path) -> Option<Backend> {
+    reader.backend(folder).ok().flatten()
 }
 
 impl Site {
@@ -52,32 +97,75 @@ impl Site {
         self.backend.as_ref().map(|backend| backend.kind.as_str()).filter(|kind| *kind != "local")
     }
 
+    /// Its state is known to be a file on this machine.
+    pub(super) fn is_local(&self) -> bool {
+        self.remote_kind().is_none() && !self.is_unrendered()
+    }
+
+    pub(super) fn is_unrendered(&self) -> bool {
+        self.is_terragrunt && self.unit.is_none()
+    }
+
+    /// Its `s3` backend, or a setting that keeps that from being found.
+    pub(super) fn s3(&self) -> Option<Result<S3Backend, &'static str>> {
+        let backend = self.backend.as_ref().filter(|backend| backend.kind == "s3")?;
+        let of_unit = || self.unit.as_ref()?.role_arn.clone();
+        Some(S3Backend::of(backend).map(|mut s3| {
+            s3.role_arn = s3.role_arn.or_else(of_unit);
+            s3
+        }))
+    }
+
     pub(super) fn evaluate(
         &self,
         reader: &Reader,
         workspace: Option<&str>,
         state: Option<&StateFile>,
     ) -> Result<Option<Code>, CodeError> {
-        if self.is_terragrunt {
+        if self.is_unrendered() {
             return Ok(None);
         }
-        let state = state.map(|state| state as &dyn Recorded);
-        reader.evaluate(&RootRequest { workspace, state, ..RootRequest::new(&self.folder) }).map(Some)
+        let request =
+            self.unit.as_ref().map_or_else(|| RootRequest::new(&self.folder), |unit| unit.request(&self.folder));
+        let mut code =
+            reader.evaluate(&RootRequest { workspace, state: state.map(|state| state as &dyn Recorded), ..request })?;
+        if let Some((unit, source)) = self.unit.as_ref().and_then(|unit| Some((unit, unit.missing_source.as_deref()?)))
+        {
+            // A source may carry a token before its host.
+            let cause = UnseenCause::Module { source: source.rsplit('@').next().unwrap_or(source).to_owned() };
+            code.unseen.push(Unseen {
+                cause,
+                address: "terraform.source".into(),
+                location: Arc::new(unit.location.clone()),
+            });
+        }
+        Ok(Some(code))
     }
 
-    pub(super) fn why_unread(&self) -> String {
-        match self.remote_kind() {
-            _ if self.is_terragrunt => "it is a Terragrunt unit; add `--terragrunt`".into(),
-            Some("s3") => "it is in S3; add `--live` or `--pull-state`, or name the state".into(),
-            Some(kind) => format!("it is in a `{kind}` backend; add `--pull-state`, or name the state"),
-            None => "there is none beside the code; name it if it is kept elsewhere".into(),
-        }
+    /// Why its state was not read, when nothing was tried.
+    pub(super) fn unread(&self) -> Unread {
+        let reason = match (self.remote_kind(), self.s3()) {
+            _ if self.is_unrendered() => {
+                "it is a Terragrunt unit that was not rendered; `--terragrunt` does that".into()
+            }
+            (_, Some(Ok(_))) => "it is in S3; add `--live` or `--pull-state`, or name the state".into(),
+            (_, Some(Err(setting))) => {
+                format!("the code does not give the backend's `{setting}`; run `init`, or name the state")
+            }
+            (Some(kind), _) => format!("it is in a `{kind}` backend; add `--pull-state`, or name the state"),
+            (None, _) => "there is none beside the code; name it if it is kept elsewhere".into(),
+        };
+        Unread { reason, has_failed: false }
     }
 }
 
 impl<'a> Workspace<'a> {
-    pub(super) fn of(site: &'a Site) -> Self {
-        Self { site, name: None, state: None }
+    pub(super) fn read(site: &'a Site, name: &str, state: Document) -> Self {
+        Self { site, name: Some(name.to_owned()), state: Some(state), unread: None }
+    }
+
+    pub(super) fn unread(site: &'a Site, unread: Unread) -> Self {
+        Self { site, name: None, state: None, unread: Some(unread) }
     }
 
     pub(super) fn root_name(&self) -> String {

@@ -1,0 +1,268 @@
+//! Terragrunt units, as `terragrunt render --json` describes them.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use cotenant_core::finding::Location;
+use serde::Deserialize;
+use serde_json::{Map, Value};
+
+use super::backend::flatten;
+use super::tool::{self, ToolError};
+use crate::code::{Backend, GeneratedFile, RootRequest};
+
+const FILE_NAME: &str = "terragrunt.hcl";
+
+pub struct Unit {
+    /// Its code, where that is on this machine. None when the unit's folder has all there is.
+    pub source: Option<PathBuf>,
+    /// A remote source that Terragrunt has not downloaded yet.
+    pub missing_source: Option<String>,
+    pub backend: Option<Backend>,
+    /// The role that Terragrunt assumes before it runs Terraform.
+    pub role_arn: Option<String>,
+    /// Where Terragrunt last ran Terraform for it.
+    pub working_folder: Option<PathBuf>,
+    pub location: Location,
+    inputs: Map<String, Value>,
+    generated: Vec<GeneratedFile>,
+    variable_files: Vec<PathBuf>,
+}
+
+#[derive(Deserialize)]
+struct Rendered {
+    terraform: Option<TerraformBlock>,
+    inputs: Option<Map<String, Value>>,
+    generate: Option<BTreeMap<String, Generate>>,
+    remote_state: Option<RemoteState>,
+    iam_role: Option<String>,
+    download_dir: Option<String>,
+}
+
+#[derive(Default, Deserialize)]
+struct TerraformBlock {
+    source: Option<String>,
+    extra_arguments: Option<BTreeMap<String, ExtraArguments>>,
+}
+
+#[derive(Deserialize)]
+struct ExtraArguments {
+    commands: Option<Vec<String>>,
+    arguments: Option<Vec<String>>,
+    required_var_files: Option<Vec<String>>,
+    optional_var_files: Option<Vec<String>>,
+}
+
+#[derive(Deserialize)]
+struct Generate {
+    path: String,
+    contents: String,
+    if_exists: Option<String>,
+    disable: Option<bool>,
+}
+
+#[derive(Deserialize)]
+struct RemoteState {
+    backend: String,
+    #[serde(default)]
+    config: Value,
+}
+
+/// Those of the folders that are units. In the older layout, the file that units include is a
+/// `terragrunt.hcl` too.
+pub fn units(folders: &BTreeSet<PathBuf>) -> BTreeSet<PathBuf> {
+    const INCLUDES: [&str; 3] =
+        ["find_in_parent_folders()", "find_in_parent_folders(\"terragrunt.hcl\"", "../terragrunt.hcl"];
+    let parent = |folder: &PathBuf| {
+        let text = String::from_utf8_lossy(&std::fs::read(folder.join(FILE_NAME)).ok()?).into_owned();
+        let mut above = folder.ancestors().skip(1).map(|own| if own == "" { Path::new(".") } else { own });
+        above
+            .find(|own| folders.contains(*own) && own != folder)
+            .filter(|_| INCLUDES.iter().any(|call| text.contains(call)))
+            .map(Path::to_owned)
+    };
+    folders - &folders.iter().filter_map(parent).collect()
+}
+
+/// Terragrunt in a folder, kept from creating or changing a backend's bucket.
+pub(super) fn command(folder: &Path) -> Command {
+    let mut command = Command::new("terragrunt");
+    command.current_dir(folder).env_remove("TG_WORKING_DIR").envs([
+        ("TG_BACKEND_BOOTSTRAP", "false"),
+        ("TG_BACKEND_REQUIRE_BOOTSTRAP", "true"),
+        ("TG_DISABLE_BUCKET_UPDATE", "true"),
+        ("TG_TF_FORWARD_STDOUT", "true"),
+        ("TG_NO_COLOR", "true"),
+    ]);
+    command
+}
+
+impl Unit {
+    /// Runs Terragrunt, and with it any command that the unit's configuration calls.
+    pub fn render(folder: &Path) -> Result<Self, ToolError> {
+        let output = tool::run(command(folder).args(["render", "--json"]), "render --json")?;
+        // A `run_cmd` prints before the answer does.
+        let answer = output.stdout.trim_ascii_end().rsplit(|byte| *byte == b'\n').next().unwrap_or_default();
+        let rendered: Rendered = serde_json::from_slice(answer)
+            .or_else(|_| serde_json::from_slice(&output.stdout))
+            .map_err(|_| ToolError::Failed {
+                command: "terragrunt render --json".into(),
+                problem: "its output is not a unit's configuration".into(),
+            })?;
+        let has_undecoded_inputs = memchr::memmem::find(&output.stderr, b"Failed to decode inputs").is_some();
+        Ok(Self::of(folder, rendered, has_undecoded_inputs))
+    }
+
+    fn of(folder: &Path, rendered: Rendered, has_undecoded_inputs: bool) -> Self {
+        let location =
+            Location { file: relative(&folder.join(FILE_NAME)).to_string_lossy().into_owned(), line: 1, span: 0..0 };
+        let terraform = rendered.terraform.unwrap_or_default();
+        let address = terraform.source.filter(|source| !source.is_empty());
+        let cache = rendered.download_dir.filter(|own| !own.is_empty()).unwrap_or_else(|| ".terragrunt-cache".into());
+        let working_folder =
+            working_folder(&relative(&folder.join(cache)), folder, address.as_deref().map_or("", subfolder));
+        let local = address
+            .as_deref()
+            .filter(|own| !own.contains("::") && !own.contains("://"))
+            .map(|own| folder.join(own))
+            .filter(|own| own.is_dir());
+        let source = local.map(|own| relative(&own)).or_else(|| address.as_ref().and(working_folder.clone()));
+
+        // What Terragrunt cannot work out, such as the output of a unit that was never applied, it renders as "".
+        let mut inputs = rendered.inputs.unwrap_or_default();
+        let unknown = inputs.iter().filter(|(_, value)| has_undecoded_inputs && has_empty_text(value));
+        let unknown_inputs: Vec<String> = unknown.map(|(name, _)| name.clone()).collect();
+        inputs.retain(|name, _| !unknown_inputs.contains(name));
+
+        let exists =
+            |name: &str| source.iter().map(PathBuf::as_path).chain([folder]).any(|own| own.join(name).exists());
+        let is_written = |own: &Generate| {
+            own.disable != Some(true) && !(own.if_exists.as_deref() == Some("skip") && exists(&own.path))
+        };
+        let generated =
+            rendered.generate.into_iter().flatten().filter(|(_, own)| is_written(own)).map(|(name, own)| {
+                GeneratedFile {
+                    name: own.path,
+                    text: own.contents,
+                    made_from: format!("the `generate \"{name}\"` block of {}", file_with(folder, &name).display()),
+                }
+            });
+        let for_plans = terraform.extra_arguments.into_iter().flatten().map(|(_, own)| own);
+        let for_plans = for_plans.filter(|own| own.commands.iter().flatten().any(|command| command == "plan"));
+        let variable_files = for_plans.flat_map(|own| {
+            let flags = own
+                .arguments
+                .into_iter()
+                .flatten()
+                .filter_map(|flag| Some(flag.strip_prefix("-var-file=")?.to_owned()));
+            flags
+                .chain(own.required_var_files.into_iter().flatten())
+                .chain(own.optional_var_files.into_iter().flatten())
+        });
+        Self {
+            missing_source: address.filter(|_| source.is_none()),
+            backend: rendered.remote_state.map(|own| Backend {
+                kind: own.backend,
+                settings: flatten(&own.config),
+                computed: Vec::new(),
+                location: location.clone(),
+            }),
+            role_arn: rendered.iam_role.filter(|role| !role.is_empty()),
+            generated: generated.collect(),
+            variable_files: variable_files
+                .map(|file| relative(&folder.join(file)))
+                .filter(|file| file.is_file())
+                .collect(),
+            source,
+            working_folder,
+            location,
+            inputs,
+        }
+    }
+
+    /// The request that evaluates it, in `folder`.
+    pub fn request<'a>(&'a self, folder: &'a Path) -> RootRequest<'a> {
+        RootRequest {
+            source: self.source.as_deref(),
+            inputs: Some(&self.inputs),
+            generated: &self.generated,
+            variable_files: &self.variable_files,
+            working_folder: self.working_folder.as_deref(),
+            ..RootRequest::new(folder)
+        }
+    }
+
+    /// A generated file has a `backend` block of its own, as it has where `remote_state` is not used.
+    pub fn generated_backend(&self) -> Option<Backend> {
+        let backend = |file: &GeneratedFile| {
+            let body = hcl::parse(&file.text).ok()?;
+            let settings = body.blocks().filter(|block| block.identifier() == "terraform");
+            let block = settings
+                .flat_map(|own| own.body().blocks())
+                .find(|own| matches!(own.identifier(), "backend" | "cloud"))?;
+            let config: Value = hcl::from_body(block.body().clone()).ok()?;
+            let kind = block.labels().first().map_or("cloud", |label| label.as_str()).to_owned();
+            Some(Backend { kind, settings: flatten(&config), computed: Vec::new(), location: self.location.clone() })
+        };
+        // The parser recurses, and a backend's file is short.
+        const MOST_BRACKETS: usize = 64;
+        let is_short =
+            |file: &&GeneratedFile| file.text.matches(['{', '[', '(', '!', '-', '?']).count() <= MOST_BRACKETS;
+        self.generated
+            .iter()
+            .filter(|file| file.text.contains("backend") || file.text.contains("cloud"))
+            .filter(is_short)
+            .find_map(backend)
+    }
+}
+
+fn has_empty_text(value: &Value) -> bool {
+    match value {
+        Value::Array(items) => items.iter().any(has_empty_text),
+        Value::Object(members) => members.values().any(has_empty_text),
+        _ => value == "",
+    }
+}
+
+/// What follows `//` in a source, without its query.
+fn subfolder(source: &str) -> &str {
+    let path = source.split('?').next().unwrap_or_default();
+    let path = path.split_once("://").map_or(path, |(_, rest)| rest);
+    path.split_once("//").map_or("", |(_, subfolder)| subfolder)
+}
+
+/// The newest copy in the cache, which Terragrunt lays out as `UNIT-HASH/SOURCE-HASH/SUBFOLDER`. A
+/// cache that units share is told apart by the unit's own file, which is copied into it.
+fn working_folder(cache: &Path, unit: &Path, subfolder: &str) -> Option<PathBuf> {
+    let children = |folder: PathBuf| folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+    let own = std::fs::read(unit.join(FILE_NAME)).ok();
+    let is_own = |copy: &PathBuf| cache.starts_with(relative(unit)) || std::fs::read(copy.join(FILE_NAME)).ok() == own;
+    let copies = children(cache.to_owned()).flat_map(children).map(|copy| copy.join(subfolder)).filter(is_own);
+    copies
+        .filter_map(|copy| Some((copy.join(FILE_NAME).metadata().ok()?.modified().ok()?, copy)))
+        .max()
+        .map(|(_, copy)| relative(&copy))
+}
+
+/// The nearest file in or above the unit that spells out a `generate` block; else the unit's own.
+fn file_with(unit: &Path, block: &str) -> PathBuf {
+    let header = format!("generate \"{block}\"");
+    let absolute = std::path::absolute(unit).unwrap_or_default();
+    let files = absolute.ancestors().flat_map(|folder| {
+        let paths = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+        paths.filter(|path| path.extension().is_some_and(|extension| extension == "hcl")).collect::<BTreeSet<_>>()
+    });
+    let found = files.into_iter().find(|file| std::fs::read_to_string(file).is_ok_and(|text| text.contains(&header)));
+    relative(&found.unwrap_or_else(|| unit.join(FILE_NAME)))
+}
+
+/// Terragrunt gives absolute paths, and findings name files as seen from the working folder.
+fn relative(path: &Path) -> PathBuf {
+    let (Ok(real), Ok(here)) = (path.canonicalize(), Path::new(".").canonicalize()) else { return path.to_owned() };
+    match real.strip_prefix(here) {
+        Ok(inside) if inside == "" => ".".into(),
+        Ok(inside) => inside.to_owned(),
+        Err(_) => real,
+    }
+}
