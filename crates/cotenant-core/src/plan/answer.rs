@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{Action, Change, Edit};
+use crate::changes::blockers::Blocker;
 use crate::finding::{Finding, Location};
 use crate::words::literals;
 
@@ -16,6 +17,8 @@ pub struct PlanAnswer {
     /// The root module's outputs that change.
     pub outputs: Vec<Judged>,
     pub findings: Vec<Finding>,
+    /// What holds the resources that the plan deletes, each link after the one that leads to it.
+    pub blockers: Vec<Blocker>,
     /// False when Terraform says that the plan leaves something out, as it does with `-target`.
     pub complete: bool,
     #[serde(skip)]

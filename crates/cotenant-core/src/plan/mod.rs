@@ -4,6 +4,7 @@
 
 mod answer;
 mod configuration;
+mod effects;
 mod equality;
 mod group_rules;
 mod judge;
@@ -20,11 +21,13 @@ pub use configuration::{Block, Configuration, GUESS, ProviderSettings};
 pub use model::{Action, Attribute, Change, Edit, Plan, Secrecy};
 use rayon::prelude::*;
 
+pub(crate) use self::effects::{Effects, Placed};
+pub(crate) use self::group_rules::controller_behind;
 use self::judge::Judge;
 use crate::estate::code::Code;
 use crate::finding;
 use crate::ownership::Picture;
-use crate::rules::rolls_nodes;
+use crate::rules::{breaks_cluster, destroy_blocked, rolls_nodes};
 
 /// A plan, with the root that it was made from.
 #[derive(Debug)]
@@ -47,7 +50,11 @@ pub fn review(planned: &Planned, picture: &Picture) -> PlanAnswer {
 
     let mut findings = Vec::new();
     rolls_nodes::check(planned, &changes, &mut findings);
+    let effects = Effects::new(planned, &changes, &picture.estate);
+    breaks_cluster::check(&effects, picture, &mut findings);
+    let blockers = destroy_blocked::check(&effects, picture, &mut findings);
+    findings.extend(tag_maps::lost_declared_tags(planned, &changes));
     finding::sort(&mut findings);
     let is_refresh_only = plan.is_applyable && plan.changes.is_empty() && plan.outputs.is_empty();
-    PlanAnswer { changes, drift, outputs, findings, complete: !plan.is_partial, is_refresh_only }
+    PlanAnswer { changes, drift, outputs, findings, blockers, complete: !plan.is_partial, is_refresh_only }
 }

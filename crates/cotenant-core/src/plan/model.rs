@@ -125,7 +125,7 @@ pub enum Edit {
         table: String,
         route: Route,
     },
-    /// The target is empty when it is not yet known.
+    /// A target that is not yet known is the start of its id, such as `nat-`.
     AddRoute {
         table: String,
         route: Route,

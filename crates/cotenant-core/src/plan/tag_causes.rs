@@ -93,7 +93,7 @@ impl Tag<'_> {
         };
         let mut fix = match step {
             Step::Removes => "`cotenant fix` shows the smallest edit that keeps the tag".to_owned(),
-            Step::Changes => "agree on one value, or let `cotenant fix` leave the key to the other writer".to_owned(),
+            Step::Changes => "agree on one value, or take the key out of the code".to_owned(),
             Step::Adds => "make the other writer leave the key alone, or stop declaring it".to_owned(),
         };
         fix.extend(writer.as_ref().and_then(|(_, off_switch)| *off_switch).map(|switch| format!(". Or: {switch}")));

@@ -7,9 +7,14 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::judge::Case;
 use super::tag_causes::{Step, Tag};
-use super::{Attribute, Part, Secrecy, Verdict};
+use super::{Attribute, Judged, Part, Planned, Secrecy, Verdict};
 use crate::estate::Tags;
 use crate::estate::code::{CodeResource, TagValue};
+use crate::finding::{Finding, Location, Severity};
+use crate::rules::Rule;
+
+/// Ends the reason of a part in which the two maps disagree.
+const AGAINST_TAGS: &str = " in `tags_all`, against what `tags` declares";
 
 /// A map of strings before and after.
 struct Maps {
@@ -66,6 +71,18 @@ pub(super) fn effective(case: &Case) -> Option<Vec<Part>> {
 /// The parts of a change to a map of tags that stands alone.
 pub(super) fn plain(case: &Case, attribute: &Attribute) -> Option<Vec<Part>> {
     judge(case, &attribute.name, attribute, None)
+}
+
+/// Some releases of the provider plan to drop tags that the code still declares, and then do.
+pub(super) fn lost_declared_tags<'a>(planned: &'a Planned, judged: &'a [Judged]) -> impl Iterator<Item = Finding> {
+    let parts = judged.iter().flat_map(|judged| judged.parts.iter().map(move |part| (judged, part)));
+    parts.filter(|(_, part)| part.reason.starts_with("removes") && part.reason.ends_with(AGAINST_TAGS)).map(|(judged, part)| {
+        let message = "The apply removes tags from AWS that the code still declares: the plan has them in `tags` and not in `tags_all`.";
+        let finding = Finding::new(Rule::UnwrittenTag, Severity::Error, message)
+            .help("do not apply it; upgrade the AWS provider, or give each empty tag a value")
+            .address(&planned.root, &judged.address);
+        Finding { tag: part.tag.clone(), resource: judged.resource.clone(), location: judged.location.clone(), ..finding }
+    })
 }
 
 fn judge(case: &Case, name: &str, all: &Attribute, own: Option<&Attribute>) -> Option<Vec<Part>> {
@@ -142,7 +159,8 @@ impl Tagging<'_> {
         }
         let step = Step::between(before, after);
         if own.is_some_and(|(_, declared)| declared.is_some() && declared != after) {
-            let part = tag.judged(Verdict::Real, step, " in `tags_all`, against what `tags` declares");
+            let empty = self.empty_value(&tag, step, own.and_then(|(_, declared)| declared));
+            let part = empty.unwrap_or_else(|| tag.judged(Verdict::Real, step, AGAINST_TAGS));
             return Some(tag.writing(part, before, after));
         }
         // Without `tags_all`, an ignored key looks like any other new one.
@@ -167,7 +185,7 @@ impl Tagging<'_> {
         })
     }
 
-    fn declared(&self, key: &str) -> Option<&crate::finding::Location> {
+    fn declared(&self, key: &str) -> Option<&Location> {
         Some(&self.case.declared?.declared_tag(key)?.location)
     }
 

@@ -102,8 +102,29 @@ impl<'a> Entry<'a> {
         }
     }
 
+    pub(super) fn has_marks(&self) -> bool {
+        [self.change.before_sensitive, self.change.after_sensitive].iter().any(|marks| marks.raw().contains("true"))
+    }
+
+    /// What a refresh found. It can meet a secret before the code has marked it, so the marks of
+    /// the `planned` change count too.
+    pub(super) fn to_drift(&self, planned: Option<&Entry>) -> Option<Change> {
+        let mut drift = self.read(true)?;
+        if let Some(planned) = planned {
+            let sides =
+                [&self.change, &planned.change].into_iter().flat_map(|own| [own.before_sensitive, own.after_sensitive]);
+            let marks: Vec<_> = sides.map(Sensitivity::of).collect();
+            drift.attributes.iter_mut().for_each(|attribute| attribute.secrecy = secrecy(&attribute.name, &marks));
+        }
+        Some(drift)
+    }
+
+    pub(super) fn to_change(&self) -> Option<Change> {
+        self.read(false)
+    }
+
     /// None for a plain no-op.
-    pub(super) fn to_change(&self, is_drift: bool) -> Option<Change> {
+    fn read(&self, is_drift: bool) -> Option<Change> {
         let values = &self.change;
         let previous_address = self.previous_address.clone().filter(|previous| *previous != self.address.0);
         let action = match values.action() {
@@ -187,7 +208,7 @@ fn attributes(
     sides.iter().filter(is_wanted).map(kept).collect()
 }
 
-fn secrecy(name: &str, marks: &[Sensitivity; 2]) -> Secrecy {
+fn secrecy(name: &str, marks: &[Sensitivity]) -> Secrecy {
     let mut keys = Vec::new();
     for path in marks.iter().flat_map(Sensitivity::paths).filter(|path| path.first().is_none_or(|first| first == name))
     {

@@ -2,17 +2,10 @@
 
 use cotenant_core::estate::code::address::without_keys;
 use cotenant_core::plan::{Block, Change, Configuration, GUESS, ProviderSettings};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
+use super::HiddenReferences;
 use crate::state::json::{Json, Object};
-
-/// What the code's locals and `dynamic` blocks refer to. A plan records neither.
-#[derive(Debug, Default)]
-pub struct HiddenReferences {
-    /// By module, as `module.a.` or the empty string. Each has the references of `local.NAME` and
-    /// of `TYPE.NAME.BLOCK`, as the module spells them.
-    pub(super) by_module: FxHashMap<String, Vec<(String, Vec<String>)>>,
-}
 
 pub(super) fn read(
     configuration: Json,

@@ -1,7 +1,7 @@
 //! What a change does to the resources, rules, routes and tags that a cluster may need.
 
 use cotenant_core::estate::state::Managed;
-use cotenant_core::estate::{Detail, GroupRule, Route};
+use cotenant_core::estate::{Detail, GroupRule, Kind, Route};
 use cotenant_core::plan::{Action, Change, Edit};
 
 use super::changes::has_mark;
@@ -68,7 +68,16 @@ pub(super) fn of(change: &Change, [before, after, unknown]: [&Object; 3], marks:
                 .map(|(table, route)| Edit::RemoveRoute { table, route }),
         );
         let added = will_have.routes.iter().filter(|own| !had.routes.contains(own));
-        edits.extend(added.cloned().map(|(table, route)| Edit::AddRoute { table, route }));
+        edits.extend(added.cloned().map(|(table, mut route)| {
+            if route.target.is_empty() {
+                // A gateway that is still to be made is most likely of the kind that it follows.
+                let old = had.routes.iter().find(|(_, old)| old.destination == route.destination);
+                let prefix = old.and_then(|(_, old)| Kind::of_id(&old.target)?.id_prefix());
+                let own = if unknown.flag("gateway_id") { "igw-" } else { prefix.unwrap_or("nat-") };
+                route.target = if unknown.flag("nat_gateway_id") { "nat-" } else { own }.into();
+            }
+            Edit::AddRoute { table, route }
+        }));
     }
     if had.association != will_have.association {
         edits.extend(had.association.map(|(table, subnet)| Edit::Disassociate { table, subnet }));

@@ -3,6 +3,7 @@
 mod changes;
 mod configuration;
 mod edits;
+mod hidden;
 mod refusal;
 
 use std::collections::BTreeMap;
@@ -16,7 +17,7 @@ use serde::de::IgnoredAny;
 use serde_json::{Map, Value};
 
 use self::changes::{Entry, Values};
-pub use self::configuration::HiddenReferences;
+pub use self::hidden::HiddenReferences;
 pub use self::refusal::PlanError;
 use crate::code::{Recorded, RecordedValue};
 use crate::state::json::{Json, is_too_deep};
@@ -137,7 +138,7 @@ impl<'a> PlanFile<'a> {
     /// `hidden` is asked, only when it matters, for what the code refers to and the plan does not record.
     pub fn to_plan(&self, source: &str, hidden: impl FnOnce() -> Option<HiddenReferences> + Send) -> Plan {
         let document = &self.document;
-        let mut changes: Vec<_> = self.entries().par_iter().filter_map(|entry| entry.to_change(false)).collect();
+        let mut changes: Vec<_> = self.entries().par_iter().filter_map(Entry::to_change).collect();
         let deferred = document.deferred_changes.iter().flatten();
         changes.extend(deferred.map(|deferred| changes::bare(&deferred.resource_change.address.0, Action::Defer)));
         changes.extend(
@@ -146,8 +147,10 @@ impl<'a> PlanFile<'a> {
         let outputs = document.output_changes.iter().flatten();
         let outputs: Vec<_> = outputs.filter_map(|(name, values)| values.to_output(name)).collect();
         let drift = document.resource_drift.as_deref().unwrap_or_default();
+        let marked = self.entries().iter().filter(|entry| !drift.is_empty() && entry.has_marks());
+        let marked: FxHashMap<&str, &Entry> = marked.map(|entry| (&*entry.address.0, entry)).collect();
         let (drift, configuration) = rayon::join(
-            || drift.par_iter().filter_map(|entry| entry.to_change(true)).collect(),
+            || drift.par_iter().filter_map(|entry| entry.to_drift(marked.get(&*entry.address.0).copied())).collect(),
             || {
                 configuration::read(
                     document.configuration,

@@ -68,7 +68,7 @@ pub(super) fn describe_gaps(coverage: &Coverage) -> Vec<(bool, String)> {
     lines
 }
 
-fn age(taken_at: Timestamp) -> String {
+pub fn age(taken_at: Timestamp) -> String {
     let minutes = usize::try_from(Timestamp::now().duration_since(taken_at).as_mins()).unwrap_or(0);
     match minutes {
         0..120 => count(minutes, "minute"),

@@ -14,7 +14,7 @@ use cotenant_core::ANSWER_FORMAT_VERSION;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-pub use self::coverage::{add_coverage, exit_for_gaps};
+pub use self::coverage::{add_coverage, age, exit_for_gaps};
 pub use self::excerpt::Sources;
 pub use self::findings::add_findings;
 pub use self::page::{Page, Tone, inert};

@@ -1,1 +1,86 @@
+use cotenant_core::estate::{Detail, GroupRule, NetworkInterface, Peer};
+use cotenant_lab::{World, sandbox};
+use serde_json::{Value, json};
 
+use crate::breaks_cluster::findings;
+use crate::breaks_cluster::made_up::{answer, change, plan};
+
+fn deleting(address: &str, id: &str) -> Value {
+    change(address, json!({"id": id}), json!(null))
+}
+
+fn holders(world: &World, changes: &[Value]) -> Vec<Value> {
+    findings(sandbox!().with(world), "destroy-blocked", changes)
+        .iter()
+        .map(|finding| finding["resource"].clone())
+        .collect()
+}
+
+#[test]
+fn a_destroy_plan_names_what_a_cluster_left_behind_with_its_owner_and_the_next_step() {
+    let mut world = World::new();
+    world.subnet("subnet-a", 'a').group("sg-elb").owned("blue").instance("i-1", "subnet-a", &["sg-elb"]).owned("blue");
+    let sandbox = sandbox!();
+    let answer = answer(
+        sandbox.with(&world),
+        &plan(&[deleting("aws_vpc.a", "vpc-1"), deleting("aws_subnet.a", "subnet-a")], &[]),
+    );
+    let links: Vec<_> = answer["blockers"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|link| [&link["resource"], &link["holds"], &link["owner"]["name"]])
+        .collect();
+    assert_eq!(links, [["sg-elb", "vpc-1", "blue"], ["i-1", "subnet-a", "blue"], ["i-1", "sg-elb", "blue"]]);
+    sandbox
+        .run(&["plan", "plan.json"])
+        .exits(1)
+        .says("error[destroy-blocked]")
+        .says("(owner: cluster blue)")
+        .says("help:");
+}
+
+#[test]
+fn what_the_plan_destroys_or_moves_blocks_nothing() {
+    let mut world = World::new();
+    world.subnet("subnet-a", 'a').route_table("rtb-1", "local", &["subnet-a"]).group("sg-1").instance(
+        "i-1",
+        "subnet-a",
+        &["sg-1"],
+    );
+    let group = deleting("aws_security_group.a", "sg-1");
+    assert_eq!(holders(&world, std::slice::from_ref(&group)), ["i-1"]);
+    assert!(
+        holders(&world, &[group.clone(), deleting("aws_instance.a", "i-1"), deleting("aws_route_table.a", "rtb-1")])
+            .is_empty()
+    );
+    let with_groups = |groups| json!({"id": "i-1", "vpc_security_group_ids": groups});
+    assert!(
+        holders(&world, &[group, change("aws_instance.a", with_groups(["sg-1"]), with_groups(["sg-2"]))]).is_empty()
+    );
+}
+
+#[test]
+fn a_rule_in_another_group_blocks_unless_the_plan_revokes_it() {
+    let mut world = World::new();
+    world.subnet("subnet-a", 'a').group("sg-1").group("sg-2");
+    let Detail::SecurityGroup(holder) = &mut world.last().detail else { unreachable!() };
+    holder.rules.push(GroupRule::new(false, "tcp", Some(80), Some(80), Peer::Group("sg-1".into())));
+    world.add(
+        "eni-1",
+        NetworkInterface { subnet: Some("subnet-a".into()), groups: vec!["sg-1".into()], ..Default::default() },
+    );
+    let group = deleting("aws_security_group.a", "sg-1");
+    assert_eq!(holders(&world, std::slice::from_ref(&group)), ["eni-1", "sg-2"]);
+
+    let rule = json!({"security_group_id": "sg-2", "ip_protocol": "tcp", "from_port": 80, "to_port": 80, "referenced_security_group_id": "sg-1"});
+    assert_eq!(
+        holders(&world, &[group, change("aws_vpc_security_group_ingress_rule.a", rule, json!(null))]),
+        ["eni-1"]
+    );
+}
+
+#[test]
+fn without_a_listing_it_says_that_it_cannot_tell() {
+    assert_eq!(findings(&sandbox!(), "destroy-blocked", &[deleting("aws_vpc.a", "vpc-1")])[0]["severity"], "note");
+}

@@ -6,7 +6,7 @@ use cotenant_core::estate::Coverage;
 use cotenant_core::finding::Finding;
 use cotenant_core::ownership::Picture;
 use cotenant_core::plan::{self, PlanAnswer, Planned, Verdict};
-use cotenant_core::rules::Rule;
+use cotenant_core::rules::{Rule, unused_exception};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -70,7 +70,8 @@ pub fn run(args: Args, global: &Global) -> Result<Exit> {
     // Like the picture, these take longer to free than to leave.
     let planned = Box::leak(Box::new(planned));
     let plan = Box::leak(Box::new(review(planned, picture)?));
-    let excepted = 0;
+    let excepted = unused_exception::filter(picture, &mut plan.findings);
+    let plan = &*plan;
     let answer = Answer { plan, excepted, coverage: &picture.estate.coverage };
 
     match global.format {
@@ -88,7 +89,7 @@ pub fn run(args: Args, global: &Global) -> Result<Exit> {
     });
     let review = Review {
         command: "plan",
-        summary: text::summary(&answer),
+        summary: text::summary(&answer) + &text::snapshot_age(answer.coverage),
         findings: &plan.findings,
         changes: changes.collect(),
         coverage: answer.coverage,

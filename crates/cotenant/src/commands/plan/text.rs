@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use cotenant_core::estate::{Coverage, InventorySource};
 use cotenant_core::finding::{Location, Severity};
 use cotenant_core::plan::{Action, Judged, Planned, Verdict};
 use cotenant_core::words::{count, list};
@@ -18,7 +19,16 @@ pub(super) fn page(answer: &Answer, planned: &Planned, in_full: bool) -> Page {
     add_causes(&mut page, (Tone::Note, "Perpetual: applying will not end these"), with(Verdict::Perpetual), in_full);
     add_causes(&mut page, (Tone::Faint, "Noise: equal in meaning"), with(Verdict::Noise), in_full);
     let shown_drift = plan.drift.iter().filter(|drift| in_full || drift.verdict == Verdict::Real);
-    add_causes(&mut page, (Tone::Strong, "Changed outside Terraform"), shown_drift, in_full);
+    for (at, drift) in shown_drift.enumerate() {
+        if at == 0 {
+            add_heading(&mut page, (Tone::Strong, "Drift: changed outside Terraform"));
+        }
+        page.labelled(
+            2,
+            (Tone::Faint, "-"),
+            &format!("{} ({}): {}", drift.address, drift.verdict.name(), drift.reason),
+        );
+    }
 
     output::add_coverage(&mut page, answer.coverage);
     if planned.code.is_none()
@@ -147,7 +157,7 @@ pub(super) fn summary(answer: &Answer) -> String {
     let drifted = Verdict::ALL.map(|verdict| (tally(&drift, verdict), verdict.name()));
     if !drift.is_empty() {
         let kinds = drifted.iter().filter(|(number, _)| *number > 0).map(|(number, name)| format!("{number} {name}"));
-        sentences.push(format!("Drift: {}.", list(kinds)));
+        sentences.push(format!("Drift, by verdict: {}.", list(kinds)));
     }
     let severities = [Severity::Error, Severity::Warning, Severity::Note].into_iter().filter_map(|severity| {
         let number = plan.findings.iter().filter(|finding| finding.severity == severity).count();
@@ -159,4 +169,13 @@ pub(super) fn summary(answer: &Answer) -> String {
         (!plan.complete).then(|| "Terraform marks the plan as incomplete, so it may not show every change.".to_owned()),
     );
     sentences.join(" ")
+}
+
+/// A sentence for the formats that do not list what was read: an old snapshot misses new clusters.
+pub(super) fn snapshot_age(coverage: &Coverage) -> String {
+    let snapshots = coverage.scopes.iter().filter(|covered| covered.source == InventorySource::Snapshot);
+    let oldest = snapshots.filter_map(|covered| covered.taken_at).min();
+    oldest
+        .map(|taken_at| format!(" Judged against a snapshot that is {} old.", output::age(taken_at)))
+        .unwrap_or_default()
 }

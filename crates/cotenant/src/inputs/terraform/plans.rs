@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use cotenant_core::estate::state::{Managed, Root, State};
 use cotenant_core::plan::Planned;
 use cotenant_terraform::code::{Reader, RootRequest};
-use cotenant_terraform::plan::{PlanError, PlanFile};
+use cotenant_terraform::plan::{HiddenReferences, PlanError, PlanFile};
 
 use super::local::real;
 use super::{matching, tools};
@@ -69,7 +69,8 @@ impl Joiner {
         let prior = file.prior_state.to_state(&document.source);
         let owner = self.owner(document, file, &prior, roots);
         let root = owner.map(|at| &roots[at]);
-        let request = root.and_then(|root| {
+        // A unit is put together by Terragrunt, whose inputs are already in its code.
+        let request = root.filter(|root| !root.is_terragrunt).and_then(|root| {
             let (folder, workspace) = (root.folder.as_deref()?, root.workspace.as_deref());
             Some(RootRequest {
                 workspace,
@@ -80,11 +81,11 @@ impl Joiner {
         });
         let has_code = root.is_some_and(|root| root.code.is_some());
         let (plan, code) = rayon::join(
-            || file.to_plan(&document.source, || None),
+            || file.to_plan(&document.source, || HiddenReferences::read(&self.reader, &request?)),
             || request.filter(|_| has_code).map(|request| self.reader.evaluate(&request)).transpose(),
         );
         let name = root.map_or(&document.source, |root| &root.name).clone();
-        let code = code?;
+        let code = code?.or_else(|| root?.code.clone());
         match owner.map(|at| &mut roots[at]) {
             Some(root) if is_newest || root.state.is_none() => {
                 let stored = root.state.take().unwrap_or_default();
@@ -112,9 +113,10 @@ impl Joiner {
 
         let folder = document.path.as_deref().and_then(Path::parent).map(|folder| real(&tidy(folder)));
         let is_beside = |&at: &usize| roots[at].folder.as_deref().is_some_and(|own| Some(real(own)) == folder);
-        let by_place = || (0..roots.len()).filter(is_beside).find(|&at| self.blocks.fits(at, file.addresses()));
         // A state with other resources at the same addresses is another workspace's.
         let is_free = |&at: &usize| roots[at].state.as_ref().is_none_or(|state| managed(state).next().is_none());
+        let by_place =
+            || (0..roots.len()).filter(is_beside).filter(is_free).find(|&at| self.blocks.fits(at, file.addresses()));
         let by_code = || by_place().or_else(|| self.blocks.owner(file.addresses())).filter(is_free);
         by_state.filter(|&at| roots[at].code.is_some()).or_else(by_code).or(by_state)
     }

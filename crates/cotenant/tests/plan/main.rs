@@ -1,0 +1,10 @@
+//! `plan`: reading plans, verdicts, output and exit codes.
+
+mod command;
+mod labelled;
+mod made_up;
+mod mutations;
+mod reads;
+mod real_tofu;
+mod secrets;
+mod verdicts;
