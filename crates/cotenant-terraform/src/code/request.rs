@@ -38,6 +38,8 @@ pub struct RootRequest<'a> {
     pub source: Option<&'a Path>,
     /// A Terragrunt unit's `inputs`. They rank with `TF_VAR_`.
     pub inputs: Option<&'a serde_json::Map<String, serde_json::Value>>,
+    /// Inputs that are set, but to something that Terragrunt could not work out.
+    pub unknown_inputs: &'a [String],
     pub generated: &'a [GeneratedFile],
     /// Further tfvars files for this root alone. They rank just below `--var` and `--var-file`.
     pub variable_files: &'a [PathBuf],
@@ -54,6 +56,7 @@ impl<'a> RootRequest<'a> {
             variables: None,
             source: None,
             inputs: None,
+            unknown_inputs: &[],
             generated: &[],
             variable_files: &[],
             working_folder: None,

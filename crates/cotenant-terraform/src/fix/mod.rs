@@ -1,1 +1,85 @@
+//! The smallest edits after which a plan settles and no other writer's tag is lost.
+//!
+//! Each kind of finding has a planner that proposes [`Remedy`]s. One that can be written goes to the
+//! editor, which changes only the text concerned; the others say what to do by hand.
 
+mod advice;
+mod declarations;
+mod edit;
+mod ignores;
+mod narrow;
+mod protect;
+mod remedy;
+mod survey;
+
+use cotenant_core::estate::state::Root;
+use cotenant_core::finding::Finding;
+use cotenant_core::ownership::Picture;
+use cotenant_core::rules::Rule;
+
+use self::edit::Editor;
+pub use self::edit::{FileChange, quoted};
+use self::protect::Wanted;
+pub use self::remedy::{Remedy, RemedyKind};
+use self::survey::{Reported, Survey};
+use crate::code::CodeError;
+
+/// What to do about a set of findings. Nothing has been written yet.
+#[derive(Debug)]
+pub struct Mending {
+    pub remedies: Vec<Remedy>,
+    pub changes: Vec<FileChange>,
+}
+
+/// A tag that another writer puts on a resource of a root.
+#[derive(Clone, Copy, Debug)]
+pub struct ForeignTag<'a> {
+    /// [`Root::name`]
+    pub root: &'a str,
+    pub address: &'a str,
+    pub key: &'a str,
+    /// With it, declaring the tag through a module's input is among the choices.
+    pub value: Option<&'a str>,
+}
+
+/// Mends these findings, which are the picture's less those that exceptions cover.
+pub fn mend(picture: &Picture, findings: &[Finding]) -> Result<Mending, CodeError> {
+    let reported = Reported::new(findings);
+    let mut planner = Planner::new(&picture.estate.roots);
+    // What is taken out of the code no longer counts as declared, so that comes first.
+    planner.remove_stale_keys(&reported);
+    planner.remove_duplicate_defaults(&reported);
+    planner.survey.index_declared_keys();
+    let listings = survey::Listings::new(picture);
+    planner.narrow_ignores(&listings, &reported);
+    planner.mend_ignore_changes(&listings, &reported);
+    let mut wanted = planner.fought_tags(picture, &reported);
+    wanted.extend(planner.tags_of_tag_resources(picture, &reported));
+    planner.protect_all(wanted);
+    planner.remedies.extend(advice::for_findings(&planner.survey, findings));
+    Ok(Mending { changes: planner.editor.finish()?, remedies: remedy::in_order(planner.remedies) })
+}
+
+/// How to keep Terraform from removing these tags. Those that it leaves alone already get no remedy.
+pub fn protect<'a>(roots: &'a [Root], tags: &[ForeignTag<'a>]) -> Vec<Remedy> {
+    let mut planner = Planner::new(roots);
+    planner.survey.index_declared_keys();
+    let wanted = tags.iter().filter_map(|tag| {
+        let subject = planner.survey.subject(tag.root, tag.address).filter(|subject| subject.removes(tag.key))?;
+        Some(Wanted { value: tag.value, ..Wanted::new(Rule::TagFight, subject, tag.key) })
+    });
+    planner.protect_all(wanted.collect());
+    remedy::in_order(planner.remedies)
+}
+
+struct Planner<'a> {
+    survey: Survey<'a>,
+    editor: Editor,
+    remedies: Vec<Remedy>,
+}
+
+impl<'a> Planner<'a> {
+    fn new(roots: &'a [Root]) -> Self {
+        Self { survey: Survey::new(roots), editor: Editor::new(roots), remedies: Vec::new() }
+    }
+}

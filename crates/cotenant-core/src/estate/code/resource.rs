@@ -171,6 +171,8 @@ pub struct InlineRule {
     pub from_port: Option<i32>,
     pub to_port: Option<i32>,
     pub peer: InlinePeer,
+    /// The peer may be compared, but not shown.
+    pub is_sensitive: bool,
     pub is_certain: bool,
     pub location: Place,
 }

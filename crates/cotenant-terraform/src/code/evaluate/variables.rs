@@ -34,6 +34,7 @@ pub(super) fn given(reader: &Reader, request: &RootRequest) -> Result<FxHashMap<
         Ok(file.body.attributes.iter().map(|value| (value.name.clone(), Given::Written(value.clone()))).collect())
     };
     let mut given: FxHashMap<Arc<str>, Given> = request.inputs.into_iter().flatten().map(from_json).collect();
+    given.extend(request.unknown_inputs.iter().map(|name| (name.as_str().into(), Given::Json(Value::default()))));
     for (name, text) in &reader.settings.environment {
         given.extend(name.strip_prefix("TF_VAR_").map(|name| (name.into(), Given::Text(text.clone()))));
     }

@@ -101,6 +101,7 @@ impl Extractor<'_> {
                 from_port: port(from_port),
                 to_port: port(to_port),
                 peer,
+                is_sensitive: block.values.iter().any(|value| value.all_marks().is_sensitive()),
                 is_certain: block.is_certain && is_there,
                 location: location.clone(),
             }));

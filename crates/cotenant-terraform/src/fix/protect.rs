@@ -1,0 +1,337 @@
+//! Chooses how to keep a tag that another writer owns.
+//!
+//! In order: the provider's `ignore_tags`, with a prefix for a family of keys and otherwise the exact
+//! key; `ignore_changes` on the resource; a declaration through the module's input.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use cotenant_core::estate::code::address::without_keys;
+use cotenant_core::estate::code::{CodeResource, Role, Target};
+use cotenant_core::estate::tags::{CLUSTER_KEY_PREFIX, cluster_of_key};
+use cotenant_core::finding::{Finding, Severity};
+use cotenant_core::ownership::writers::known_key;
+use cotenant_core::ownership::{Picture, Status, Threat};
+use cotenant_core::rules::Rule;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::edit::{Change, Edit, quoted};
+use super::survey::{Reported, Spot, Subject};
+use super::{Planner, Remedy, RemedyKind, advice};
+
+/// One tag on one resource that must survive the next apply.
+#[derive(Clone)]
+pub(super) struct Wanted<'a> {
+    pub rule: Rule,
+    pub subject: Subject<'a>,
+    /// As the state spells it, where that is known.
+    pub address: String,
+    pub key: &'a str,
+    pub value: Option<&'a str>,
+    /// A wider prefix protected it until now, so a narrower one is the closest to what was meant.
+    pub was_under_prefix: bool,
+    pub off_switch: Option<&'static str>,
+}
+
+/// A remedy, and the edits that carry it out unless it is for a person to do.
+pub(super) struct Proposal {
+    pub remedy: Remedy,
+    pub edits: Vec<Edit>,
+}
+
+impl<'a> Wanted<'a> {
+    pub fn new(rule: Rule, subject: Subject<'a>, key: &'a str) -> Self {
+        let address = subject.resource.shown_address();
+        Self { rule, subject, address, key, value: None, was_under_prefix: false, off_switch: None }
+    }
+}
+
+fn grouped<'a, K: Ord>(wanted: Vec<Wanted<'a>>, key: impl Fn(&Wanted<'a>) -> K) -> BTreeMap<K, Vec<Wanted<'a>>> {
+    let mut groups: BTreeMap<K, Vec<Wanted>> = BTreeMap::new();
+    wanted.into_iter().for_each(|own| groups.entry(key(&own)).or_default().push(own));
+    groups
+}
+
+/// The start that a key shares with its siblings: `kubernetes.io/cluster/`, `corp:`.
+fn family(key: &str) -> &str {
+    key.rfind(['/', ':']).map_or("", |at| &key[..=at])
+}
+
+fn remedy(wanted: &[Wanted], summary: String, why: String) -> Remedy {
+    let switches: BTreeSet<&str> = wanted.iter().filter_map(|own| own.off_switch).collect();
+    let why = switches.into_iter().fold(why, |why, switch| format!("{why} To end it at the source instead: {switch}."));
+    let helped = wanted.iter().map(|own| (own.address.clone(), own.key.to_owned()));
+    Remedy::new(wanted[0].rule, RemedyKind::Edit, summary, why).helping(helped)
+}
+
+impl<'a> Planner<'a> {
+    /// The tags that `tag-fight` reports and that are worth keeping.
+    pub(super) fn fought_tags(&mut self, picture: &'a Picture, reported: &Reported) -> Vec<Wanted<'a>> {
+        let mut wanted = Vec::new();
+        let is_needed = |finding: &&Finding| finding.severity == Severity::Error;
+        let needed: FxHashSet<_> = reported
+            .of(Rule::TagFight)
+            .filter(is_needed)
+            .map(|own| (own.resource.as_deref(), own.tag.as_deref()))
+            .collect();
+        for fight in picture.tag_fights() {
+            let (root, address, key) = (fight.manager.root, &fight.manager.entry.address, fight.key);
+            if !reported.has(Rule::TagFight, root, address, key) {
+                continue;
+            }
+            let resource = &picture.estate[fight.resource];
+            let off_switch =
+                picture.tag_writer(fight.resource, &resource.scope, key).and_then(|writer| writer.off_switch);
+            let cluster = cluster_of_key(key).and_then(|name| picture.cluster_on(fight.resource, name));
+            let is_stale = cluster.is_some_and(|cluster| picture[cluster].status == Status::Absent);
+            let has_other_writer = known_key(key).is_some()
+                || needed.contains(&(Some(resource.id.as_str()), Some(key)))
+                || picture.holds(fight.resource).any(|held| held.key == key);
+            let advice = match (&fight.threat, self.survey.subject(&root.name, address)) {
+                (Threat::Overwrites { location, .. }, _) => advice::overwritten(key, off_switch).at(location),
+                (Threat::Removes(location), _) if fight.is_in_state && (is_stale || !has_other_writer) => {
+                    advice::dropped(key, is_stale).at(location)
+                }
+                (Threat::Removes(_), Some(subject)) => {
+                    let value =
+                        Some(fight.value).filter(|value| picture.shown_value(fight.resource, key, value) == *value);
+                    wanted.push(Wanted {
+                        address: address.clone(),
+                        value,
+                        off_switch,
+                        ..Wanted::new(Rule::TagFight, subject, key)
+                    });
+                    continue;
+                }
+                _ => advice::unknown_stance(root),
+            };
+            self.remedies.push(advice.helping([(address.clone(), key.to_owned())]));
+        }
+        wanted
+    }
+
+    /// The keys that tag resources write, on the owners that would remove them.
+    pub(super) fn tags_of_tag_resources(&self, picture: &'a Picture, reported: &Reported<'a>) -> Vec<Wanted<'a>> {
+        let mut wanted = Vec::new();
+        for finding in reported.of(Rule::TagResourceConflict) {
+            let (Some(root), Some(address), Some(key)) = (&finding.root, &finding.address, &finding.tag) else {
+                continue;
+            };
+            let Some(Role::Tags { target: Target { address, id }, .. }) =
+                self.survey.subject(root, address).map(|own| &own.resource.role)
+            else {
+                continue;
+            };
+            let managers =
+                id.iter().flat_map(|id| picture.estate.find(id)).flat_map(|handle| picture.estate.managers(handle));
+            let by_id = managers.map(|found| (found.root.name.as_str(), found.entry.address.as_str()));
+            let owners = address.iter().map(|address| (root.as_str(), &**address)).chain(by_id);
+            let owners = owners.filter_map(|(root, address)| self.survey.subject(root, address));
+            wanted.extend(
+                owners
+                    .filter(|owner| owner.removes(key))
+                    .map(|owner| Wanted::new(Rule::TagResourceConflict, owner, key)),
+            );
+        }
+        wanted
+    }
+
+    pub(super) fn protect_all(&mut self, wanted: Vec<Wanted<'a>>) {
+        self.propose(wanted).into_iter().for_each(|proposal| self.accept(proposal));
+    }
+
+    pub(super) fn accept(&mut self, Proposal { remedy, edits }: Proposal) {
+        edits.into_iter().for_each(|edit| self.editor.add(edit));
+        self.remedies.push(remedy);
+    }
+
+    pub(super) fn propose(&self, mut wanted: Vec<Wanted<'a>>) -> Vec<Proposal> {
+        wanted.retain(|own| !self.is_protected_by_edit(own));
+        let mut proposals = Vec::new();
+        for (provider, wanted) in grouped(wanted, |own| self.survey.provider_of(own.subject)) {
+            let served = &self.survey.providers[&provider];
+            let mut by_entry: BTreeMap<(bool, &str), Vec<Wanted>> = BTreeMap::new();
+            for (prefix, members) in grouped(wanted, |own| family(own.key)) {
+                let has_siblings = members.iter().any(|own| own.key != members[0].key);
+                let keeps_intent = members.iter().any(|own| own.was_under_prefix) && prefix == CLUSTER_KEY_PREFIX;
+                if !prefix.is_empty() && (has_siblings || keeps_intent) && served.objection(prefix, true).is_none() {
+                    by_entry.insert((true, prefix), members);
+                } else {
+                    by_entry.extend(grouped(members, |own| (false, own.key)));
+                }
+            }
+            for ((is_prefix, text), members) in by_entry {
+                let on_provider = self.on_provider(&members, text, is_prefix);
+                let objection = served.objection(text, is_prefix);
+                let obstacle = objection.clone().or_else(|| self.obstacle(&on_provider));
+                let Some(obstacle) = obstacle else {
+                    proposals.push(on_provider);
+                    continue;
+                };
+                let by_resource =
+                    grouped(members, |own| own.key).into_values().flat_map(|same| self.per_resource(same, &obstacle));
+                let by_resource: Vec<Proposal> = by_resource.collect();
+                match objection.is_none() && by_resource.iter().any(|own| own.edits.is_empty()) {
+                    true => proposals
+                        .push(Proposal { remedy: on_provider.remedy.by_hand(&sentence(&obstacle)), edits: Vec::new() }),
+                    false => proposals.extend(by_resource),
+                }
+            }
+        }
+        proposals
+    }
+
+    /// Why the editor cannot carry a proposal out, as a clause.
+    pub(super) fn obstacle(&self, proposal: &Proposal) -> Option<String> {
+        match &proposal.edits[..] {
+            [] => Some("the code has no block for the provider".to_owned()),
+            edits => edits.iter().find_map(|edit| self.editor.obstacle(edit)),
+        }
+    }
+
+    fn is_protected_by_edit(&self, wanted: &Wanted) -> bool {
+        let by_provider = provider_edit(wanted.subject, "", false).is_some_and(|edit| {
+            let covers = |change: &Change| matches!(change, Change::IgnoreTag { text, is_prefix } if text == wanted.key || (*is_prefix && wanted.key.starts_with(text)));
+            self.editor.changes_at(&edit.at).any(covers)
+        });
+        let edit = resource_edit(wanted.subject, wanted.key);
+        by_provider || self.editor.changes_at(&edit.at).any(|change| *change == edit.change)
+    }
+
+    pub(super) fn on_provider(&self, wanted: &[Wanted], text: &str, is_prefix: bool) -> Proposal {
+        let provider = &wanted[0].subject.resource.provider;
+        let (noun, argument) = if is_prefix { ("prefix", "key_prefixes") } else { ("key", "keys") };
+        let why = match is_prefix {
+            true => "Nothing that this provider serves declares a key under it, and it covers the next such key too.",
+            false => {
+                "Nothing that this provider serves declares the key, so one exact entry covers every resource, those inside modules too."
+            }
+        };
+        let edit = provider_edit(wanted[0].subject, text, is_prefix);
+        let remedy =
+            remedy(wanted, format!("Ignore the {noun} `{text}` on the provider `{}`.", provider.name), why.to_owned())
+                .showing(["ignore_tags {".to_owned(), format!("  {argument} = [{}]", quoted(text)), "}".to_owned()]);
+        let location = edit.as_ref().map(|edit| edit.at.clone()).filter(|at| at.line > 0);
+        Proposal { remedy: Remedy { location, ..remedy }, edits: edit.into_iter().collect() }
+    }
+
+    /// For tags of one key, which the provider cannot ignore because of `obstacle`.
+    fn per_resource(&self, wanted: Vec<Wanted<'a>>, obstacle: &str) -> Vec<Proposal> {
+        let key = wanted[0].key;
+        let values: FxHashMap<_, _> = wanted.iter().map(|own| (own.subject.id(), own.value)).collect();
+        let (mut proposals, mut rest) = (Vec::new(), Vec::new());
+        for (block, members) in grouped(wanted, |own| self.survey.spot(&own.subject.resource.block.location)) {
+            let edit = resource_edit(members[0].subject, key);
+            match self.block_objection(&block, key).or_else(|| self.editor.obstacle(&edit)) {
+                Some(objection) => rest.extend(members.into_iter().map(|own| (own, objection.clone()))),
+                None => {
+                    let name = without_keys(&members[0].address);
+                    let why = format!("`ignore_tags` will not do: {obstacle}.");
+                    let code = [
+                        "lifecycle {".to_owned(),
+                        format!("  ignore_changes = [tags[{}]]", quoted(key)),
+                        "}".to_owned(),
+                    ];
+                    let remedy = remedy(&members, format!("Ignore changes to `{key}` on `{name}`."), why)
+                        .at(&edit.at)
+                        .showing(code);
+                    proposals.push(Proposal { remedy, edits: vec![edit] });
+                }
+            }
+        }
+        let mut verdicts = FxHashMap::default();
+        for (own, objection) in rest {
+            let obstacles = format!("`ignore_tags` will not do: {obstacle}. Nor will `ignore_changes`: {objection}.");
+            proposals.push(self.through_input(&own, &values, &mut verdicts, &obstacles).unwrap_or_else(|| {
+                let summary =
+                    format!("Declare `{key}` on these resources, or give them a provider alias that ignores it.");
+                let why = format!("{obstacles} No input of a module reaches just the resources that carry the tag.");
+                let code = [
+                    "provider \"aws\" {",
+                    "  alias = \"shared\"",
+                    "",
+                    "  ignore_tags {",
+                    &format!("    keys = [{}]", quoted(key)),
+                    "  }",
+                    "}",
+                ]
+                .map(str::to_owned);
+                let remedy = remedy(std::slice::from_ref(&own), summary, why)
+                    .at(&own.subject.resource.block.location)
+                    .showing(code);
+                Proposal { remedy: remedy.by_hand(""), edits: Vec::new() }
+            }));
+        }
+        proposals
+    }
+
+    fn block_objection(&self, block: &Spot, key: &str) -> Option<String> {
+        let instances = &self.survey.blocks[block];
+        if instances[0].resource.is_auto_scaling_group() {
+            return Some("it cannot name one tag of an Auto Scaling group".to_owned());
+        }
+        let declares = |own: &&Subject| {
+            self.survey.declares(**own, key) || own.resource.tags.possible.iter().any(|possible| possible.may_be(key))
+        };
+        instances
+            .iter()
+            .find(declares)
+            .map(|own| format!("`{}`, from the same block, declares the key", own.resource.shown_address()))
+    }
+
+    /// Adding a tag is not harmless, so an input will do only if all that it reaches has that very tag already.
+    fn through_input(
+        &self,
+        wanted: &Wanted<'a>,
+        values: &FxHashMap<*const CodeResource, Option<&str>>,
+        verdicts: &mut FxHashMap<((Spot, &'a str), &'a str), bool>,
+        obstacles: &str,
+    ) -> Option<Proposal> {
+        let (key, value) = (wanted.key, wanted.value?);
+        let has_it = |own: &Subject| {
+            let declared = own.resource.declared_tag(key).and_then(|tag| tag.value.known());
+            values.get(&own.id()).copied().flatten().or(declared) == Some(value) && own.resource.nested_tags.is_empty()
+        };
+        let mut inlets: Vec<_> = wanted.subject.resource.tags.inlets.iter().filter(|inlet| inlet.is_direct).collect();
+        inlets.sort_by_key(|inlet| self.survey.inlets[&self.survey.inlet(inlet)].len());
+        inlets.into_iter().find_map(|inlet| {
+            let edit = Edit {
+                at: (*inlet.call).clone(),
+                change: Change::Declare { input: inlet.input.to_string(), key: key.into(), value: value.into() },
+            };
+            let fits = || {
+                self.survey.inlets[&self.survey.inlet(inlet)].iter().all(has_it)
+                    && self.editor.obstacle(&edit).is_none()
+            };
+            verdicts.entry((self.survey.inlet(inlet), value)).or_insert_with(fits).then_some(())?;
+            let why = format!("{obstacles} This input reaches only resources that have the tag already.");
+            let remedy = remedy(
+                std::slice::from_ref(wanted),
+                format!("Declare `{key}` through the module's input `{}`.", inlet.input),
+                why,
+            );
+            let code = [format!("{} = {{ {} = {} }}", inlet.input, quoted(key), quoted(value))];
+            Some(Proposal { remedy: remedy.at(&inlet.call).showing(code), edits: vec![edit] })
+        })
+    }
+}
+
+pub(super) fn sentence(clause: &str) -> String {
+    let mut letters = clause.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).chain(['.']).collect()
+}
+
+/// An override file may have the `ignore_tags` block, and then it is the one to edit.
+pub(super) fn provider_edit(subject: Subject, text: &str, is_prefix: bool) -> Option<Edit> {
+    let provider = &subject.resource.provider;
+    let at = match provider.ignore_tags.location.as_ref().or(provider.location.as_ref()) {
+        Some(place) => (**place).clone(),
+        None => Edit::new_provider_in(subject.code.provider_file.as_ref().filter(|_| provider.name == "aws")?),
+    };
+    Some(Edit { at, change: Change::IgnoreTag { text: text.to_owned(), is_prefix } })
+}
+
+pub(super) fn resource_edit(subject: Subject, key: &str) -> Edit {
+    let block = &subject.resource.block;
+    let at = (**block.ignore_changes.location.as_ref().unwrap_or(&block.location)).clone();
+    Edit { at, change: Change::IgnoreChange { entry: format!("tags[{}]", quoted(key)) } }
+}
