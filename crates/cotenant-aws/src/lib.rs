@@ -5,6 +5,7 @@ mod error;
 pub mod execute;
 pub mod ledger;
 pub mod listings;
+pub mod policy;
 pub mod s3;
 mod session;
 mod shapes;

@@ -3,6 +3,7 @@
 //! Each type is read in two stages: its listing, and then what the listing leaves out, such as the
 //! tags of a load balancer. Requests grow with pages wherever AWS has a call that allows it.
 
+pub(crate) mod actions;
 mod auxiliary;
 mod balancing;
 mod ec2;

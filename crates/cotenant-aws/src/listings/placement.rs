@@ -150,11 +150,13 @@ fn refine(listings: &[Listing], files: &[usize], scopes: &mut [Scope]) {
             known_vpcs.extend(vpcs(at));
         }
     }
+    // A word that every scope's files have, such as `json`, tells nothing.
+    let common = known.values().map(|(words, _)| words.clone()).reduce(|all, own| &all & &own).unwrap_or_default();
     for &at in files {
         let fitting = || known.iter().filter(|(scope, _)| is_sharper(scope, &scopes[at]));
         let own_words = words(at);
         let found = only(fitting())
-            .or_else(|| only(fitting().filter(|(_, (shared_words, _))| shared_words.is_subset(&own_words))))
+            .or_else(|| only(fitting().filter(|(_, (label, _))| *label != common && label.is_subset(&own_words))))
             .or_else(|| only(fitting().filter(|(_, (_, known_vpcs))| vpcs(at).any(|vpc| known_vpcs.contains(vpc)))));
         if let Some((&scope, _)) = found {
             scopes[at] = scope.clone();

@@ -9,7 +9,7 @@ use std::time::Duration;
 use aws_credential_types::provider::error::CredentialsError;
 use aws_smithy_runtime_api::client::orchestrator::HttpResponse;
 use aws_smithy_runtime_api::client::result::SdkError;
-use aws_smithy_types::error::metadata::ProvideErrorMetadata;
+use aws_smithy_types::error::metadata::{ErrorMetadata, ProvideErrorMetadata};
 use cotenant_core::estate::GapCause;
 
 use super::limiter::Limiter;
@@ -114,19 +114,18 @@ impl CallError {
             _ => Class::Other,
         };
         // The innermost cause is the one that says something, such as "Connection refused".
-        let innermost = || match status {
-            Some(status) if status >= 300 => format!("HTTP {status}"),
-            _ => causes().last().map(ToString::to_string).unwrap_or_default(),
+        let innermost = || match causes().find_map(|cause| cause.downcast_ref::<ErrorMetadata>()?.message()) {
+            Some(refusal) => refusal.to_owned(),
+            None if status >= Some(300) => format!("HTTP {}", status.unwrap_or_default()),
+            None => causes().last().map(ToString::to_string).unwrap_or_default(),
         };
         let message = error.message().map_or_else(innermost, str::to_owned);
         let message = message.split(" Encoded authorization failure message").next().unwrap_or_default();
-        // The SDK dumps an error that it has no type for, such as STS's refusal of a role.
-        let quoted = message.split_once("message: Some(\"").and_then(|(_, rest)| rest.split_once("\"),"));
         let bucket_region = error.raw_response().and_then(|response| response.headers().get("x-amz-bucket-region"));
         Self {
             action,
             code: code.to_owned(),
-            message: quoted.map_or(message, |(text, _)| text).to_owned(),
+            message: message.to_owned(),
             status,
             class,
             bucket_region: bucket_region.map(str::to_owned),

@@ -1,0 +1,253 @@
+//! The least IAM policy for reading, and for applying one change set.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use cotenant_core::changes::recheck::{Rechecker, types_around};
+use cotenant_core::changes::{ChangeSet, Condition, Step, Target};
+use cotenant_core::estate::{Kind, Scope};
+use serde::Serialize;
+
+use crate::collect::actions;
+use crate::execute::actions_of;
+use crate::s3::split_url;
+
+/// An IAM policy document.
+#[derive(Debug, Serialize, schemars::JsonSchema)]
+#[serde(rename_all = "PascalCase")]
+pub struct Policy {
+    version: &'static str,
+    statement: Vec<Statement>,
+}
+
+#[derive(Debug, Serialize, schemars::JsonSchema)]
+#[serde(rename_all = "PascalCase")]
+struct Statement {
+    effect: &'static str,
+    action: Actions,
+    resource: BTreeSet<String>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    condition: BTreeMap<&'static str, BTreeMap<&'static str, Vec<String>>>,
+}
+
+type Actions = BTreeSet<&'static str>;
+
+/// Collects what is needed. Resources that need the same share a statement.
+pub struct Needs {
+    partition: &'static str,
+    /// Listings, which IAM cannot limit to some resources.
+    everywhere: Actions,
+    by_resource: BTreeMap<String, Actions>,
+    /// Calls that write tags, and the keys that they may write.
+    tagging: BTreeMap<String, (Actions, BTreeSet<String>)>,
+}
+
+impl Needs {
+    /// The region tells the partition, such as GovCloud's.
+    pub fn new(region: Option<&str>) -> Self {
+        let partition = match region.unwrap_or_default() {
+            region if region.starts_with("cn-") => "aws-cn",
+            region if region.starts_with("us-gov-") => "aws-us-gov",
+            region if region.starts_with("eusc-") => "aws-eusc",
+            _ => "aws",
+        };
+        Self { partition, everywhere: Actions::new(), by_resource: BTreeMap::new(), tagging: BTreeMap::new() }
+    }
+
+    /// What `--live` and `scan` call.
+    pub fn reading(&mut self, deletion_facts: bool, all_regions: bool) {
+        for &kind in Kind::ALL.iter().filter(|kind| deletion_facts || !kind.is_auxiliary()) {
+            self.everywhere.extend(
+                actions::to_list(kind).iter().chain(actions::for_protection(kind).filter(|_| deletion_facts).iter()),
+            );
+        }
+        self.everywhere.insert("ec2:DescribeAvailabilityZones");
+        self.everywhere.extend(all_regions.then_some("ec2:DescribeRegions"));
+    }
+
+    /// What the account that lists an organisation needs beside reading itself.
+    pub fn organization(&mut self, role: &str) {
+        self.everywhere.insert("organizations:ListAccounts");
+        self.allow(format!("arn:{}:iam::*:role/{}", self.partition, literal(role)), "sts:AssumeRole");
+    }
+
+    /// Reading the object at an `s3://` URL, and those under it. False if it is no such URL.
+    pub fn s3_input(&mut self, url: &str) -> bool {
+        let Some((bucket, key)) = split_url(url) else { return false };
+        let is_prefix = key.is_empty() || key.ends_with('/');
+        self.allow(s3_arn(self.partition, bucket, Some(key)) + if is_prefix { "*" } else { "/*" }, "s3:GetObject");
+        if !is_prefix {
+            self.allow(s3_arn(self.partition, bucket, Some(key)), "s3:GetObject");
+        }
+        self.allow(s3_arn(self.partition, bucket, None), "s3:ListBucket");
+        true
+    }
+
+    /// A ledger in a file needs nothing.
+    pub fn ledger(&mut self, location: &str, is_written: bool) {
+        let Some((bucket, key)) = split_url(location) else { return };
+        // Without this, S3 denies a ledger that does not exist yet instead of saying so.
+        self.allow(s3_arn(self.partition, bucket, None), "s3:ListBucket");
+        self.allow(s3_arn(self.partition, bucket, Some(key)), "s3:GetObject");
+        if is_written {
+            self.allow(s3_arn(self.partition, bucket, Some(key)), "s3:PutObject");
+        }
+    }
+
+    /// What `apply` calls: the reads that check each step, and its writes on its own resource alone.
+    pub fn applying(&mut self, set: &ChangeSet) {
+        self.list(Rechecker::new(set).types_that_show_life());
+        for step in &set.steps {
+            self.checks(step);
+            self.writes(step, &set.scope);
+        }
+        if let Some(ledger) = &set.ledger {
+            self.ledger(&ledger.location, true);
+        }
+    }
+
+    fn checks(&mut self, step: &Step) {
+        let kind = step.target.kind;
+        self.everywhere.extend(actions::to_read(kind));
+        if step.requires.iter().any(|condition| matches!(condition, Condition::GroupExists { .. })) {
+            self.everywhere.extend(actions::to_read(Kind::SecurityGroup));
+        }
+        if step.is_deletion() {
+            self.list(&types_around(kind));
+            // A group may have launched instances since the review.
+            let parts: &[Kind] = match kind {
+                Kind::AutoScalingGroup | Kind::Instance => &[Kind::Instance, Kind::Volume],
+                _ => &[],
+            };
+            for &kind in parts.iter().chain([&kind]) {
+                self.everywhere.extend(actions::to_read(kind).iter().chain(&actions::for_protection(kind)));
+            }
+        }
+    }
+
+    fn writes(&mut self, step: &Step, scope: &Scope) {
+        let partition = self.partition;
+        for action in actions_of(step) {
+            for arn in arns(&step.target, partition, scope) {
+                if let Some((key, _)) = step.action.tag() {
+                    let (actions, keys) = self.tagging.entry(arn).or_default();
+                    actions.insert(action);
+                    keys.insert(literal(key));
+                } else {
+                    self.allow(arn, action);
+                }
+            }
+            // IAM wants these calls allowed on both of their ends. The step's own end stays exact.
+            let other_ends: &[&str] = match action {
+                "ec2:DetachInternetGateway" => &["vpc"],
+                "ec2:DisassociateRouteTable" => &["subnet", "internet-gateway", "vpn-gateway"],
+                _ => &[],
+            };
+            for end in other_ends {
+                self.allow(format!("arn:{partition}:ec2:{}:*:{end}/*", scope.region.as_deref().unwrap_or("*")), action);
+            }
+        }
+    }
+
+    fn list(&mut self, kinds: &[Kind]) {
+        self.everywhere.extend(kinds.iter().flat_map(|&kind| actions::to_list(kind)));
+    }
+
+    fn allow(&mut self, arn: String, action: &'static str) {
+        self.by_resource.entry(arn).or_default().insert(action);
+    }
+
+    /// None when nothing is needed, since IAM refuses a policy without statements.
+    pub fn into_policy(self) -> Option<Policy> {
+        let everywhere =
+            Some(self.everywhere).filter(|actions| !actions.is_empty()).map(|actions| ("*".to_owned(), actions));
+        let plain =
+            self.by_resource.into_iter().chain(everywhere).map(|(arn, actions)| (arn, (actions, BTreeSet::new())));
+        let mut alike: BTreeMap<(Actions, BTreeSet<String>), BTreeSet<String>> = BTreeMap::new();
+        for (arn, needs) in plain.chain(self.tagging) {
+            alike.entry(needs).or_default().insert(arn);
+        }
+        let mut statement: Vec<Statement> =
+            alike.into_iter().map(|((action, keys), resource)| Statement::new(action, resource, keys)).collect();
+        statement.sort_by_key(|own| !own.resource.contains("*"));
+        (!statement.is_empty()).then_some(Policy { version: "2012-10-17", statement })
+    }
+}
+
+impl Statement {
+    fn new(action: Actions, resource: BTreeSet<String>, keys: BTreeSet<String>) -> Self {
+        let mut condition = BTreeMap::new();
+        if !keys.is_empty() {
+            condition.insert("ForAllValues:StringEquals", [("aws:TagKeys", keys.into_iter().collect())].into());
+            // That alone would allow a request with no keys, which makes EC2 remove every tag.
+            condition.insert("Null", [("aws:TagKeys", vec!["false".to_owned()])].into());
+        }
+        Self { effect: "Allow", action, resource, condition }
+    }
+}
+
+/// How IAM names a resource. EC2's ids are unique, and a shared one has its owner's account.
+fn arns(target: &Target, partition: &str, scope: &Scope) -> Vec<String> {
+    let [account, region] = [&scope.account, &scope.region].map(|part| part.as_deref().map_or("*".into(), literal));
+    let (id, stated) = (literal(&target.id), target.arn.as_deref().map(literal));
+    let ec2 = |resource_type: &str| format!("arn:{partition}:ec2:{region}:*:{resource_type}/{id}");
+    let named = |service: &str, path: &str| {
+        stated.clone().unwrap_or_else(|| format!("arn:{partition}:{service}:{region}:{account}:{path}{id}"))
+    };
+    let iam = |resource_type: &str| {
+        stated.clone().unwrap_or_else(|| format!("arn:{partition}:iam::{account}:{resource_type}/{id}"))
+    };
+    let arn = match target.kind {
+        Kind::Vpc
+        | Kind::Subnet
+        | Kind::RouteTable
+        | Kind::InternetGateway
+        | Kind::Address
+        | Kind::NetworkAcl
+        | Kind::DhcpOptions
+        | Kind::SecurityGroup
+        | Kind::NetworkInterface
+        | Kind::VpcEndpoint
+        | Kind::TransitAttachment
+        | Kind::Instance
+        | Kind::LaunchTemplate
+        | Kind::Volume
+        | Kind::Snapshot => ec2(target.kind.name()),
+        Kind::EgressOnlyGateway => ec2("egress-only-internet-gateway"),
+        Kind::NatGateway => ec2("natgateway"),
+        Kind::PeeringConnection => ec2("vpc-peering-connection"),
+        Kind::KeyPair => {
+            let by_name = target
+                .name
+                .iter()
+                .map(|name| format!("arn:{partition}:ec2:{region}:{account}:key-pair/{}", literal(name)));
+            return by_name.chain([ec2("key-pair")]).collect();
+        }
+        Kind::AutoScalingGroup => named("autoscaling", "autoScalingGroup:*:autoScalingGroupName/"),
+        Kind::ClassicLoadBalancer => named("elasticloadbalancing", "loadbalancer/"),
+        Kind::LoadBalancer | Kind::TargetGroup => id.clone(),
+        Kind::EksCluster => named("eks", "cluster/"),
+        Kind::NodeGroup => stated.clone().unwrap_or_else(|| {
+            format!("arn:{partition}:eks:{region}:{account}:nodegroup/{}/*", id.replacen(':', "/", 1))
+        }),
+        Kind::IamRole => iam("role"),
+        Kind::InstanceProfile => iam("instance-profile"),
+        Kind::OidcProvider => iam("oidc-provider"),
+        Kind::Queue => named("sqs", ""),
+        Kind::EventRule => named("events", "rule/"),
+    };
+    vec![arn]
+}
+
+fn s3_arn(partition: &str, bucket: &str, key: Option<&str>) -> String {
+    format!(
+        "arn:{partition}:s3:::{}{}",
+        literal(bucket),
+        key.map(|key| format!("/{}", literal(key))).unwrap_or_default()
+    )
+}
+
+/// Keeps a name from acting as a wildcard or a policy variable.
+fn literal(text: &str) -> String {
+    let escape = |letter| if "*?$".contains(letter) { format!("${{{letter}}}") } else { String::from(letter) };
+    text.chars().map(escape).collect()
+}
