@@ -114,10 +114,13 @@ pub(super) fn place(listings: &[Listing]) -> Vec<Place> {
     }
     let all: Vec<usize> = (0..listings.len()).collect();
     refine(listings, &all, &mut scopes);
-    let distinct: BTreeSet<&Scope> = scopes.iter().collect();
-    let place =
-        |scope: &Scope| Place { scope: scope.clone(), is_certain: !distinct.iter().any(|own| is_sharper(own, scope)) };
+    let distinct: BTreeSet<Scope> = scopes.iter().cloned().collect();
+    let place = |scope: &Scope| Place { scope: scope.clone(), is_certain: is_sharpest(scope, &distinct) };
     scopes.iter().map(place).collect()
+}
+
+fn is_sharpest(scope: &Scope, among: &BTreeSet<Scope>) -> bool {
+    (scope.account.is_some() && scope.region.is_some()) || !among.iter().any(|other| is_sharper(other, scope))
 }
 
 /// Whether `sharper` may be `scope`, and says more.
@@ -142,8 +145,7 @@ fn refine(listings: &[Listing], files: &[usize], scopes: &mut [Scope]) {
     };
     let mut known: BTreeMap<&Scope, (BTreeSet<&str>, BTreeSet<&str>)> = BTreeMap::new();
     for &at in files {
-        let is_sharpest = |scope: &&Scope| !distinct.iter().any(|own| is_sharper(own, scope));
-        if let Some(scope) = distinct.get(&scopes[at]).filter(is_sharpest) {
+        if let Some(scope) = distinct.get(&scopes[at]).filter(|scope| is_sharpest(scope, &distinct)) {
             let own = words(at);
             let (shared_words, known_vpcs) = known.entry(scope).or_insert_with(|| (own.clone(), BTreeSet::new()));
             shared_words.retain(|word| own.contains(word));
@@ -153,6 +155,9 @@ fn refine(listings: &[Listing], files: &[usize], scopes: &mut [Scope]) {
     // A word that every scope's files have, such as `json`, tells nothing.
     let common = known.values().map(|(words, _)| words.clone()).reduce(|all, own| &all & &own).unwrap_or_default();
     for &at in files {
+        if is_sharpest(&scopes[at], &distinct) {
+            continue;
+        }
         let fitting = || known.iter().filter(|(scope, _)| is_sharper(scope, &scopes[at]));
         let own_words = words(at);
         let found = only(fitting())

@@ -17,7 +17,6 @@ pub struct Request {
     pub path: String,
     /// Form and query parameters, and the top-level fields of a JSON body.
     pub params: BTreeMap<String, String>,
-    pub user_agent: String,
     pub(super) key: String,
 }
 
@@ -46,7 +45,6 @@ impl Request {
             region: part(2),
             path: path.to_owned(),
             params,
-            user_agent: message.header("User-Agent").unwrap_or_default().to_owned(),
             key: part(0),
         }
     }
@@ -112,6 +110,8 @@ pub enum Fault {
     Unavailable,
     /// HTTP 400 with this error code.
     Code(String),
+    /// S3's answer about a bucket that lies in this other region.
+    Moved(String),
     /// The connection closes with no answer.
     HangUp,
 }
@@ -133,6 +133,7 @@ impl Fault {
             (Self::Throttled, "s3") => (503, "SlowDown"),
             (Self::Throttled, "eks" | "organizations") => (429, "TooManyRequestsException"),
             (Self::Throttled, _) => (400, if is_json { "ThrottlingException" } else { "Throttling" }),
+            (Self::Moved(_), _) => (301, "PermanentRedirect"),
             (Self::Unavailable, _) => (503, "ServiceUnavailable"),
             (Self::Code(code), _) => (400, code.as_str()),
         };
@@ -141,7 +142,13 @@ impl Fault {
         let xml = |body| Message::response(status, "text/xml", body);
         Some(match service {
             "ec2" => xml(format!("<Response><Errors>{error}</Errors></Response>")),
-            "s3" => xml(error),
+            "s3" => {
+                let mut answer = xml(error);
+                if let Self::Moved(region) = self {
+                    answer.set_header("x-amz-bucket-region", region);
+                }
+                answer
+            }
             _ if is_json => {
                 let body = json!({"__type": code, "message": text}).to_string();
                 let mut answer = Message::response(status, "application/json", body);

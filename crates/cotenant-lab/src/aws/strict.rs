@@ -182,6 +182,7 @@ pub(super) fn amend(moto: &Client, request: &Request, answer: Message) -> Messag
     let amended = match request.action.as_str() {
         _ if !answer.is_success() => None,
         "ec2:DescribeNetworkInterfaces" => with_managed_interfaces_in_use(&answer.text()),
+        "iam:ListInstanceProfiles" => Some(without_tags(&answer.text())),
         "eks:DescribeCluster" => with_vpc(moto, &answer.text()),
         _ => None,
     };
@@ -204,6 +205,10 @@ fn with_managed_interfaces_in_use(xml: &str) -> Option<String> {
         done = interface.end;
     }
     Some(amended + &xml[done..])
+}
+
+fn without_tags(xml: &str) -> String {
+    xml.split("<Tags>").map(|part| part.split_once("</Tags>").map_or(part, |(_, after)| after)).collect()
 }
 
 fn with_vpc(moto: &Client, json: &str) -> Option<String> {

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use cotenant_core::estate::Kind;
 use cotenant_lab::aws::{Fault, items, text};
+use cotenant_lab::{Run, tool};
 use serde_json::{Value, json};
 
 use crate::fixture::*;
@@ -217,4 +218,17 @@ fn a_vpc_narrows_the_scan_on_the_server() {
         assert!(!of_kind(inventory, kind).is_empty(), "no {kind}");
     }
     sandbox.run(&["scan", "-o", "aws.json", "--vpc", "vpc-0"]).exits(2).says("there is no VPC `vpc-0`");
+}
+
+#[test]
+fn progress_is_shown_on_a_terminal_and_nowhere_else() {
+    let (_aws, mut sandbox) = connected();
+    sandbox.set("TERM", "xterm");
+    let mut on_terminal = sandbox.program(tool("python3"));
+    on_terminal.args(["-c", "import pty, sys; pty.spawn(sys.argv[1:])", env!("CARGO_BIN_EXE_cotenant")]);
+    let shown = Run::from(on_terminal.args(["scan", "-o", "aws.json"]).output().expect("python starts"));
+    shown.says("Reading 1 region").says("/30 listings").says("Saved");
+
+    let piped = sandbox.run(&["scan", "-o", "-"]).exits(0);
+    assert_eq!((&piped.json()["format_version"], piped.stderr.as_str()), (&json!(1), ""));
 }

@@ -87,3 +87,14 @@ fn a_kops_state_store_is_read_with_its_own_profile_and_without_its_secrets() {
         expected.map(|(path, account)| (path, account.to_owned()))
     );
 }
+
+#[test]
+fn a_bucket_in_another_region_is_followed_there() {
+    let (aws, sandbox) = connected();
+    let bucket = aws.in_region("eu-west-1").bucket();
+    aws.put_object(&bucket, "a.tfstate", &state("a"));
+    aws.before(|request| (request.region != "eu-west-1").then(|| Fault::Moved("eu-west-1".into())));
+    assert_eq!(column(&sandbox.json(&["who", &format!("s3://{bucket}")])["resources"], "id"), ["vpc-a"]);
+    let regions: Vec<String> = aws.requests().into_iter().map(|request| request.region).collect();
+    assert_eq!(regions, ["us-east-1", "eu-west-1", "eu-west-1"]);
+}

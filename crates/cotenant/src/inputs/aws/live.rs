@@ -8,18 +8,13 @@ use cotenant_core::estate::{Inventory, Scope};
 use cotenant_core::words::{count, list};
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::AwsArgs;
+use super::AccessArgs;
 use crate::config::Config;
 use crate::failure::Result;
 use crate::output::{Tone, remark};
 
-/// A session in this account and region. It fails if the flags and the configuration lead elsewhere.
-pub fn connect(args: &AwsArgs, config: &Config, scope: &Scope) -> Result<Session> {
-    args.access_args.connect(config, scope)
-}
-
-impl super::AccessArgs {
-    /// See [`connect`].
+impl AccessArgs {
+    /// A session in this account and region. It fails if the flags and the configuration lead elsewhere.
     pub fn connect(&self, config: &Config, scope: &Scope) -> Result<Session> {
         Ok(block_on(self.survey(config)?.session_in(scope))?)
     }

@@ -11,7 +11,7 @@ use cotenant_core::estate::Inventory;
 use rayon::prelude::*;
 
 pub use self::args::{AccessArgs, AwsArgs};
-pub use self::live::{connect, read_live};
+pub use self::live::read_live;
 pub use self::s3::S3;
 pub(super) use self::s3::fetch;
 use super::{Context, Document};
