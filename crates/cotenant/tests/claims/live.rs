@@ -229,7 +229,8 @@ fn a_kill_between_the_write_and_its_record_leaves_no_untracked_tag() {
                 let _ = was_killed.lock().unwrap().recv();
             }
         });
-        let mut apply = lab.sandbox.command(&["apply", file, "--yes"]).stdout(Stdio::null()).spawn().unwrap();
+        let mut apply =
+            lab.sandbox.command(&["apply", file, "--yes"]).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
         was_written.recv_timeout(std::time::Duration::from_secs(300)).expect("`apply` writes a tag");
         apply.kill().unwrap();
         apply.wait().unwrap();

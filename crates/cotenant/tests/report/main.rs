@@ -4,7 +4,7 @@ mod browser;
 mod estates;
 
 use cotenant_core::estate::Kind;
-use cotenant_lab::{Sandbox, World, sandbox};
+use cotenant_lab::{Sandbox, World, repository, sandbox};
 use serde_json::json;
 
 use crate::browser::Browser;
@@ -58,6 +58,25 @@ fn the_map_draws_zones_owners_and_users_and_a_click_shows_the_evidence() {
     page.screenshot("findings");
     assert_has(&page.text("#view"), &["warning", "stale-cluster-tag", "public-a", "cotenant gc"]);
     assert_eq!(page.troubles(), [""; 0]);
+}
+
+/// Its screenshot is `docs/report.png`.
+#[test]
+fn the_example_shows_the_findings_of_check() {
+    let sandbox = sandbox!();
+    sandbox.copy(&repository().join("examples/shared-vpc"));
+    let (mut page, sandbox) = open(sandbox);
+    page.resize(1440, 1000);
+    page.click(".card > .tile", "public-a");
+    page.evaluate("scrollTo(0, 0)");
+    page.screenshot("report");
+    let findings = sandbox.json(&["check"])["findings"].take();
+    let findings = findings.as_array().unwrap();
+    assert_eq!(page.text("#tab-findings .total"), findings.len().to_string());
+    page.click(".tab", "Findings");
+    page.screenshot("example-findings");
+    let rules: Vec<&str> = findings.iter().map(|finding| finding["rule"].as_str().unwrap()).collect();
+    assert_has(&page.text("#view .rule"), &rules);
 }
 
 #[test]

@@ -86,12 +86,6 @@ pub fn plan<'a>(
     }
     let threats = needs.iter().flat_map(|need| claim.threats(need)).collect();
     let mut draft = claim.draft;
-    if cluster.is_none() {
-        draft.note(format!(
-            "No input tells of `{}`. Unless it is running or declared a day from now, `gc` releases this claim.",
-            request.cluster
-        ));
-    }
     note_gaps(&mut draft, &estate.coverage, "a neighbour may have gone unseen");
     draft.use_ledger(ledger_plan);
     draft.add_names(picture);

@@ -1,4 +1,4 @@
-mod emit;
+pub mod emit;
 mod threats;
 
 use std::collections::BTreeMap;
@@ -73,7 +73,13 @@ pub fn run(args: Args, global: &Global) -> Result<Exit> {
     planned.set.notes.extend(threats::notes(picture, &planned.threats));
     match args.emit {
         Some(Language::Terraform) => emit::print(&planned, global)?,
-        None => drop(present(&planned.set, &args.change_set, global)?),
+        None => {
+            if picture.clusters_named(&request.cluster).is_empty() {
+                let fate = "Unless it is running or declared a day from now, `gc` releases this claim.";
+                planned.set.notes.push(format!("No input tells of `{}`. {fate}", request.cluster));
+            }
+            present(&planned.set, &args.change_set, global)?;
+        }
     }
     Ok(output::exit_for_gaps(&picture.estate.coverage))
 }
