@@ -1,12 +1,10 @@
-//! Makes one resource of all that the inputs say about it, and one root of all copies of a state.
+//! Makes one resource of all that the inputs say about it.
 
 use std::cmp::Reverse;
 
-use rustc_hash::{FxHashMap, FxHashSet};
-
 use super::index::{Lists, Table};
 use super::kubernetes::Manifest;
-use super::state::{Managed, Root, State, StateEntry};
+use super::state::{Managed, Root, StateEntry};
 use super::{Detail, Handle, Inventory, Kind, Origin, Resource, Scope, TagView};
 
 /// A state entry, with the root that it belongs to.
@@ -91,83 +89,6 @@ fn absorb(copy: &mut Resource, kept: &mut Resource) -> bool {
     }
     kept.other_views.push(TagView { scope: copy.scope.clone(), tags: std::mem::take(&mut copy.tags) });
     true
-}
-
-/// States of one lineage count once, and the highest serial wins. It goes to the root with the code.
-pub(super) fn distinct_roots(mut roots: Vec<Root>) -> Vec<Root> {
-    roots.sort_by_cached_key(|root| {
-        let has_lineage = root.state.as_ref().is_some_and(|state| state.lineage.is_some());
-        (root.code.is_none(), !has_lineage, root.name.len(), root.name.clone())
-    });
-    let mut distinct: Vec<Root> = Vec::with_capacity(roots.len());
-    let mut by_lineage: FxHashMap<String, usize> = FxHashMap::default();
-    let needs_contents = roots.iter().filter_map(|root| root.state.as_ref()).any(|state| state.lineage.is_none());
-    let mut by_content: FxHashMap<(String, String), usize> = FxHashMap::default();
-    for mut root in roots {
-        let Some(state) = root.state.take() else {
-            distinct.push(root);
-            continue;
-        };
-        let same_lineage = state.lineage.as_ref().and_then(|lineage| by_lineage.get(lineage)).copied();
-        // Two roots with code are two managers, unless they really share a lineage.
-        let same_content =
-            || (needs_contents && root.code.is_none()).then(|| original_of(&state, &by_content, &distinct))?;
-        let original = same_lineage.or_else(same_content);
-        let at = original.unwrap_or(distinct.len());
-        if let Some(lineage) = &state.lineage {
-            by_lineage.insert(lineage.clone(), at);
-        }
-        if needs_contents {
-            for (address, id) in contents(&state) {
-                by_content.entry((address.to_owned(), id.to_owned())).or_insert(at);
-            }
-        }
-        match original.and_then(|at| distinct[at].state.as_mut()) {
-            Some(kept) => {
-                merge_copy(kept, state);
-                distinct.extend(root.code.is_some().then_some(root));
-            }
-            None => distinct.push(Root { state: Some(state), ..root }),
-        }
-    }
-    distinct.sort_by(|a, b| a.name.cmp(&b.name));
-    distinct
-}
-
-fn contents(state: &State) -> impl Iterator<Item = (&str, &str)> {
-    state.entries.iter().filter_map(|entry| match &entry.manages {
-        Managed::Resource(resource) => Some((entry.address.as_str(), resource.id.as_str())),
-        _ => None,
-    })
-}
-
-/// A `show -json` copy has no lineage, so it is known by having the same ids at the same addresses.
-fn original_of(state: &State, by_content: &FxHashMap<(String, String), usize>, roots: &[Root]) -> Option<usize> {
-    let mut shared = contents(state).filter_map(|(address, id)| by_content.get(&(address.to_owned(), id.to_owned())));
-    let at = *shared.next()?;
-    let other = roots[at].state.as_ref()?;
-    let overlap = 1 + shared.filter(|&&root| root == at).count();
-    let is_mostly_same = 2 * overlap > contents(state).count().min(contents(other).count());
-    (is_mostly_same && (state.lineage.is_none() || other.lineage.is_none())).then_some(at)
-}
-
-fn merge_copy(kept: &mut State, copy: State) {
-    if kept.serial.is_some() && copy.serial.is_some() {
-        if copy.serial > kept.serial {
-            *kept = copy;
-        }
-        return;
-    }
-    // Nothing tells which is newer, so whatever either manages stays protected.
-    let addresses: FxHashSet<&str> = kept.entries.iter().map(|entry| entry.address.as_str()).collect();
-    let known: FxHashSet<&str> = contents(kept).map(|(_, id)| id).collect();
-    let further: Vec<StateEntry> = (copy.entries.into_iter())
-        .filter(|entry| match &entry.manages {
-            Managed::Resource(resource) => !known.contains(resource.id.as_str()),
-            _ => !addresses.contains(entry.address.as_str()),
-        })
-        .collect();
-    kept.entries.extend(further);
 }
 
 /// Ties each state entry to the resources that it bears on, and adds those that AWS did not list.

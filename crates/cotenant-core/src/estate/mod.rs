@@ -9,6 +9,7 @@ mod inventory;
 mod join;
 mod kind;
 pub mod kubernetes;
+mod lineages;
 mod links;
 mod resource;
 mod scope;
@@ -77,7 +78,7 @@ impl Estate {
         let Facts { mut inventories, roots, mut manifests, mut objects, settings, held_tags, gaps } = facts;
         let zones = inventories.iter_mut().flat_map(|inventory| std::mem::take(&mut inventory.zones)).collect();
         let mut table = join::listed_resources(&mut inventories);
-        let roots = join::distinct_roots(roots);
+        let roots = lineages::distinct_roots(roots);
         let terraform = join::link_states(&mut table, &roots);
         manifests.sort_by(|a, b| (&a.cluster, &a.source).cmp(&(&b.cluster, &b.source)));
         join::add_named(&mut table, &manifests);

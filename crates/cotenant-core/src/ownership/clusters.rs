@@ -1,4 +1,4 @@
-//! Finds the clusters, their status and their VPCs.
+//! Sorts the sightings of each name into clusters.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -6,9 +6,9 @@ use rustc_hash::FxHashMap;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::marks::{CNI_INSTANCE_KEY, Mark, installer_hint, marks};
-use crate::estate::tags::LEGACY_KEY;
-use crate::estate::{Detail, Estate, Handle, Installer, Kind, Lists, Origin, Scope};
+use super::sightings::{Sighting, Sign, Tie, sight_in_declarations, sight_on_resources};
+use super::status::{Status, status};
+use crate::estate::{Estate, Handle, Installer, Kind, Lists, Scope};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ClusterId(u32);
@@ -41,27 +41,6 @@ pub struct Cluster {
     /// Its EKS control plane, from AWS or from a state.
     #[serde(skip)]
     pub control_plane: Option<Handle>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
-pub enum Status {
-    Running,
-    Declared,
-    /// It shows no sign of life, but the view is partial.
-    Unknown,
-    Absent,
-}
-
-impl Status {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Running => "running",
-            Self::Declared => "declared",
-            Self::Unknown => "unknown",
-            Self::Absent => "absent",
-        }
-    }
 }
 
 impl Cluster {
@@ -108,49 +87,8 @@ impl Clusters {
     }
 }
 
-/// How a cluster is tied to a resource directly.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Tie {
-    /// A tag claims it for the cluster.
-    Claims,
-    /// It is the cluster's control plane or one of its node groups.
-    IsCluster,
-    /// The VPC CNI made it for one of the cluster's nodes.
-    MadeForNode,
-    /// One of the cluster's PersistentVolumes was provisioned as it.
-    Provisioned,
-    /// The cluster's manifest or objects say that it was there before.
-    Borrows,
-    Uses,
-}
-
-impl Tie {
-    /// Whether it says that the cluster created the resource.
-    pub(super) fn is_claim(self) -> bool {
-        !matches!(self, Self::Borrows | Self::Uses)
-    }
-}
-
 /// For each resource, the clusters that are directly tied to it.
 pub(super) type Traces = Lists<(ClusterId, Tie)>;
-
-/// One place where a cluster's name turns up.
-struct Sighting<'a> {
-    scope: Scope,
-    resource: Option<(Handle, Tie)>,
-    sign: Sign<'a>,
-    installer: Option<Installer>,
-}
-
-#[derive(Clone, Copy)]
-enum Sign<'a> {
-    /// The resource shows that the cluster runs.
-    Alive,
-    /// The API server of this context answered.
-    Answered(&'a str),
-    DeclaredBy(&'a str),
-    Trace,
-}
 
 pub(super) fn find(estate: &Estate) -> (Clusters, Traces) {
     let aliases = aliases(estate);
@@ -192,114 +130,6 @@ fn aliases(estate: &Estate) -> BTreeMap<&str, &str> {
             || estate.settings.clusters.contains_key(name)
     };
     pairs.filter(|(alias, name)| alias != name && !is_cluster(alias)).collect()
-}
-
-fn sight_on_resources<'a>(estate: &'a Estate, sight: &mut impl FnMut(&'a str, Sighting<'a>)) {
-    for (handle, resource) in estate.resources() {
-        let at = |scope: &Scope, tie, sign, installer| Sighting {
-            scope: scope.clone(),
-            resource: Some((handle, tie)),
-            sign,
-            installer,
-        };
-        let sign = if shows_life(estate, handle) { Sign::Alive } else { Sign::Trace };
-        let mut is_claimed = false;
-        for (scope, tags) in resource.views() {
-            for mark in marks(resource.kind(), tags) {
-                is_claimed |= mark.claims;
-                let is_kops_pair = resource.kind().is_network() && tags.get(LEGACY_KEY) == Some(mark.cluster);
-                let hint = || installer_hint(tags).or(is_kops_pair.then_some(Installer::Kops));
-                let installer = mark.claims.then(|| mark.installer.or_else(hint)).flatten();
-                sight(mark.cluster, at(scope, if mark.claims { Tie::Claims } else { Tie::Uses }, sign, installer));
-            }
-        }
-        let eks_name = match &resource.detail {
-            Detail::EksCluster(_) => Some(&resource.id),
-            Detail::NodeGroup(group) => Some(&group.cluster).filter(|name| !name.is_empty()),
-            _ => None,
-        };
-        if let Some(name) = eks_name {
-            let declared =
-                estate.managers(handle).next().map_or(Sign::Trace, |found| Sign::DeclaredBy(&found.entry.address));
-            let sign = if resource.origin == Origin::Aws { Sign::Alive } else { declared };
-            sight(name, at(&resource.scope, Tie::IsCluster, sign, Some(Installer::Eks)));
-        }
-        if let Some(name) = cluster_of_cni_interface(estate, handle).filter(|_| !is_claimed) {
-            sight(name, at(&resource.scope, Tie::MadeForNode, Sign::Trace, None));
-        }
-    }
-}
-
-fn shows_life(estate: &Estate, handle: Handle) -> bool {
-    let has_targets = |&group: &Handle| matches!(&estate[group].detail, Detail::TargetGroup(group) if group.targets.as_ref().is_some_and(|all| !all.is_empty()));
-    estate[handle].origin == Origin::Aws
-        && match &estate[handle].detail {
-            Detail::Instance(_) | Detail::AutoScalingGroup(_) => true,
-            Detail::ClassicLoadBalancer(balancer) => !balancer.instances.is_empty(),
-            Detail::LoadBalancer(_) => estate.needs(handle).iter().any(has_targets),
-            _ => false,
-        }
-}
-
-/// The VPC CNI names the cluster only when it is told the name. Its node or its groups then tell.
-fn cluster_of_cni_interface(estate: &Estate, handle: Handle) -> Option<&str> {
-    let interface = &estate[handle];
-    let node = interface.tags.get(CNI_INSTANCE_KEY).filter(|_| interface.kind() == Kind::NetworkInterface)?;
-    let groups = estate.needs(handle).iter().copied().filter(|&need| estate[need].kind() == Kind::SecurityGroup);
-    let tellers: Vec<Handle> =
-        estate.resolve(&interface.scope, Kind::Instance, node).map_or_else(|| groups.collect(), |node| vec![node]);
-    let found: Vec<Mark> =
-        tellers.iter().flat_map(|&teller| marks(estate[teller].kind(), &estate[teller].tags)).collect();
-    let name = found.iter().find(|mark| mark.claims)?.cluster;
-    found.iter().all(|mark| mark.cluster == name).then_some(name)
-}
-
-fn sight_in_declarations<'a>(estate: &'a Estate, sight: &mut impl FnMut(&'a str, Sighting<'a>)) {
-    let anywhere = Scope::default();
-    let bare = |scope: &Scope, sign, installer| Sighting { scope: scope.clone(), resource: None, sign, installer };
-    // A manifest's account is not that of the shared subnets that it names, so only their region counts.
-    let on = |resource: Handle, tie, sign, installer| {
-        let scope = Scope { account: None, region: estate[resource].scope.region.clone() };
-        Sighting { scope, resource: Some((resource, tie)), sign, installer }
-    };
-    for manifest in &estate.manifests {
-        let scope = Scope::new("", manifest.region.as_deref().unwrap_or_default());
-        let (sign, installer) = (Sign::DeclaredBy(&manifest.source), Some(manifest.installer));
-        sight(&manifest.cluster, bare(&scope, sign, installer));
-        for borrowed in &manifest.borrowed {
-            let named = estate
-                .find(&borrowed.id)
-                .filter(|&found| estate[found].kind() == borrowed.kind && estate[found].scope.may_be(&scope));
-            named.for_each(|found| sight(&manifest.cluster, on(found, Tie::Borrows, Sign::Trace, None)));
-        }
-    }
-    for objects in &estate.objects {
-        let Some(name) = &objects.cluster else { continue };
-        let sign = if objects.is_live { Sign::Answered(&objects.source) } else { Sign::DeclaredBy(&objects.source) };
-        sight(name, bare(&anywhere, sign, None));
-        for node in objects.node_instances.iter().flat_map(|id| estate.find(id)) {
-            sight(name, on(node, Tie::Uses, if shows_life(estate, node) { Sign::Alive } else { Sign::Trace }, None));
-        }
-        for volume in &objects.volumes {
-            let tie = if volume.is_provisioned { Tie::Provisioned } else { Tie::Borrows };
-            estate.find(&volume.volume_id).for_each(|found| sight(name, on(found, tie, Sign::Trace, None)));
-        }
-    }
-    for root in &estate.roots {
-        for name in root.code.iter().flat_map(|code| &code.eks_clusters) {
-            sight(name, bare(&anywhere, Sign::DeclaredBy("an `aws_eks_cluster` in the code"), Some(Installer::Eks)));
-        }
-    }
-    for (name, settings) in &estate.settings.clusters {
-        sight(name, bare(&anywhere, Sign::DeclaredBy("the configuration"), settings.installer));
-    }
-    for held in &estate.held_tags {
-        let resource = estate.find(&held.resource).find(|&found| estate[found].tags_seen_from(&held.scope).is_some());
-        sight(
-            &held.cluster,
-            Sighting { resource: resource.map(|found| (found, Tie::Uses)), ..bare(&held.scope, Sign::Trace, None) },
-        );
-    }
 }
 
 /// The sightings that are of one cluster.
@@ -376,47 +206,7 @@ fn describe(estate: &Estate, name: &str, aliases: Vec<String>, own: &Namesake) -
             .min()
             .map(|(.., installer)| installer)
     });
-    let (status, evidence) = status(estate, own, &alive);
+    let (status, evidence) = status(estate, &own.scopes, &own.sightings, &alive);
     let vpcs = own.vpcs.iter().map(|&vpc| vpc.to_owned()).collect();
     Cluster { name: name.to_owned(), scope, status, vpcs, installer, aliases, evidence, control_plane }
-}
-
-fn status(estate: &Estate, own: &Namesake, alive: &BTreeSet<Handle>) -> (Status, Vec<String>) {
-    let mut evidence = Vec::new();
-    for same_kind in alive.iter().collect::<Vec<_>>().chunk_by(|a, b| estate[**a].kind() == estate[**b].kind()).rev() {
-        let first = &estate[*same_kind[0]];
-        evidence.push(match (first.kind(), same_kind.len()) {
-            (Kind::EksCluster, _) => "EKS lists it".to_owned(),
-            (Kind::NodeGroup, _) => "EKS lists its node groups".to_owned(),
-            (kind, 1) => format!("the {} {} carries its marks", kind.noun(), first.id),
-            (kind, number) => format!("{number} {}s carry its marks, such as {}", kind.noun(), first.id),
-        });
-    }
-    let mut declarations = BTreeSet::new();
-    for sighting in &own.sightings {
-        match sighting.sign {
-            Sign::Answered(context) => evidence.push(format!("its API server answered ({context})")),
-            Sign::DeclaredBy(source) => drop(declarations.insert(format!("{source} declares it"))),
-            Sign::Alive | Sign::Trace => {}
-        }
-    }
-    let is_running = !evidence.is_empty();
-    evidence.extend(declarations);
-    if !evidence.is_empty() {
-        return (if is_running { Status::Running } else { Status::Declared }, evidence);
-    }
-    let coverage = &estate.coverage;
-    let (status, reason) = if !coverage.has_aws()
-        || !own.scopes.iter().all(|scope| coverage.has_listed(scope, Kind::Instance))
-    {
-        (Status::Unknown, "only tags name it, and the instances where it would run were not listed")
-    } else if !coverage.complete {
-        (Status::Unknown, "only tags name it, but there is a gap in coverage")
-    } else {
-        (
-            Status::Absent,
-            "EKS does not list it; no instance, Auto Scaling group or load balancer with targets carries its marks; nothing declares it",
-        )
-    };
-    (status, vec![reason.to_owned()])
 }

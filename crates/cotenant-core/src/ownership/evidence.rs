@@ -1,10 +1,10 @@
 //! Puts the ground for a verdict into words.
 
-use super::clusters::Tie;
 use super::marks::{
     CLUSTER_API_KEY_PREFIX, CNI_INSTANCE_KEY, LOAD_BALANCER_CONTROLLER_KEY, STACK_ID_KEY, STACK_NAME_KEY, marks,
 };
 use super::owners::Ground;
+use super::sightings::Tie;
 use super::{NamedOwner, Owner, OwnerKind, Picture};
 use crate::estate::state::Managed;
 use crate::estate::tags::LEGACY_KEY;

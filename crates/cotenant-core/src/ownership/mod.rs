@@ -7,15 +7,18 @@ mod fights;
 mod managers;
 pub mod marks;
 mod owners;
+mod sightings;
+mod status;
 mod usage;
 pub mod writers;
 
 use std::ops::Index;
 
 pub use answer::{NamedOwner, OwnerKind, WhoAnswer, WhoResource, WhoTag};
-pub use clusters::{Cluster, ClusterId, Status};
+pub use clusters::{Cluster, ClusterId};
 pub use fights::{TagFight, Threat};
 pub use managers::{Manager, ManagerKind};
+pub use status::Status;
 
 use crate::estate::kubernetes::Manifest;
 use crate::estate::{Estate, Handle, Lists, Scope};

@@ -1,8 +1,9 @@
 //! Decides each resource's owner. The first ground that applies wins, and doubt means unknown.
 
 use super::Owner;
-use super::clusters::{Cluster, ClusterId, Clusters, Tie, Traces};
+use super::clusters::{Cluster, ClusterId, Clusters, Traces};
 use super::marks::{CLUSTER_API_KEY_PREFIX, STACK_ID_KEY, STACK_NAME_KEY, is_tracked, marks};
+use super::sightings::Tie;
 use crate::estate::state::Managed;
 use crate::estate::tags::{LEGACY_KEY, OWNED, SHARED};
 use crate::estate::{Detail, Estate, Handle, Installer, Kind, Resource};

@@ -1,0 +1,154 @@
+//! Every place where an input names a cluster, and what that says of it.
+
+use super::marks::{CNI_INSTANCE_KEY, Mark, installer_hint, marks};
+use crate::estate::tags::LEGACY_KEY;
+use crate::estate::{Detail, Estate, Handle, Installer, Kind, Origin, Scope};
+
+/// One place where a cluster's name turns up.
+pub(super) struct Sighting<'a> {
+    pub(super) scope: Scope,
+    pub(super) resource: Option<(Handle, Tie)>,
+    pub(super) sign: Sign<'a>,
+    pub(super) installer: Option<Installer>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Sign<'a> {
+    /// The resource shows that the cluster runs.
+    Alive,
+    /// The API server of this context answered.
+    Answered(&'a str),
+    DeclaredBy(&'a str),
+    Trace,
+}
+
+/// How a cluster is tied to a resource directly.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Tie {
+    /// A tag claims it for the cluster.
+    Claims,
+    /// It is the cluster's control plane or one of its node groups.
+    IsCluster,
+    /// The VPC CNI made it for one of the cluster's nodes.
+    MadeForNode,
+    /// One of the cluster's PersistentVolumes was provisioned as it.
+    Provisioned,
+    /// The cluster's manifest or objects say that it was there before.
+    Borrows,
+    Uses,
+}
+
+impl Tie {
+    /// Whether it says that the cluster created the resource.
+    pub(super) fn is_claim(self) -> bool {
+        !matches!(self, Self::Borrows | Self::Uses)
+    }
+}
+
+pub(super) fn sight_on_resources<'a>(estate: &'a Estate, sight: &mut impl FnMut(&'a str, Sighting<'a>)) {
+    for (handle, resource) in estate.resources() {
+        let at = |scope: &Scope, tie, sign, installer| Sighting {
+            scope: scope.clone(),
+            resource: Some((handle, tie)),
+            sign,
+            installer,
+        };
+        let sign = if shows_life(estate, handle) { Sign::Alive } else { Sign::Trace };
+        let mut is_claimed = false;
+        for (scope, tags) in resource.views() {
+            for mark in marks(resource.kind(), tags) {
+                is_claimed |= mark.claims;
+                let is_kops_pair = resource.kind().is_network() && tags.get(LEGACY_KEY) == Some(mark.cluster);
+                let hint = || installer_hint(tags).or(is_kops_pair.then_some(Installer::Kops));
+                let installer = mark.claims.then(|| mark.installer.or_else(hint)).flatten();
+                sight(mark.cluster, at(scope, if mark.claims { Tie::Claims } else { Tie::Uses }, sign, installer));
+            }
+        }
+        let eks_name = match &resource.detail {
+            Detail::EksCluster(_) => Some(&resource.id),
+            Detail::NodeGroup(group) => Some(&group.cluster).filter(|name| !name.is_empty()),
+            _ => None,
+        };
+        if let Some(name) = eks_name {
+            let declared =
+                estate.managers(handle).next().map_or(Sign::Trace, |found| Sign::DeclaredBy(&found.entry.address));
+            let sign = if resource.origin == Origin::Aws { Sign::Alive } else { declared };
+            sight(name, at(&resource.scope, Tie::IsCluster, sign, Some(Installer::Eks)));
+        }
+        if let Some(name) = cluster_of_cni_interface(estate, handle).filter(|_| !is_claimed) {
+            sight(name, at(&resource.scope, Tie::MadeForNode, Sign::Trace, None));
+        }
+    }
+}
+
+fn shows_life(estate: &Estate, handle: Handle) -> bool {
+    let has_targets = |&group: &Handle| matches!(&estate[group].detail, Detail::TargetGroup(group) if group.targets.as_ref().is_some_and(|all| !all.is_empty()));
+    estate[handle].origin == Origin::Aws
+        && match &estate[handle].detail {
+            Detail::Instance(_) | Detail::AutoScalingGroup(_) => true,
+            Detail::ClassicLoadBalancer(balancer) => !balancer.instances.is_empty(),
+            Detail::LoadBalancer(_) => estate.needs(handle).iter().any(has_targets),
+            _ => false,
+        }
+}
+
+/// The VPC CNI names the cluster only when it is told the name. Its node or its groups then tell.
+fn cluster_of_cni_interface(estate: &Estate, handle: Handle) -> Option<&str> {
+    let interface = &estate[handle];
+    let node = interface.tags.get(CNI_INSTANCE_KEY).filter(|_| interface.kind() == Kind::NetworkInterface)?;
+    let groups = estate.needs(handle).iter().copied().filter(|&need| estate[need].kind() == Kind::SecurityGroup);
+    let tellers: Vec<Handle> =
+        estate.resolve(&interface.scope, Kind::Instance, node).map_or_else(|| groups.collect(), |node| vec![node]);
+    let found: Vec<Mark> =
+        tellers.iter().flat_map(|&teller| marks(estate[teller].kind(), &estate[teller].tags)).collect();
+    let name = found.iter().find(|mark| mark.claims)?.cluster;
+    found.iter().all(|mark| mark.cluster == name).then_some(name)
+}
+
+pub(super) fn sight_in_declarations<'a>(estate: &'a Estate, sight: &mut impl FnMut(&'a str, Sighting<'a>)) {
+    let anywhere = Scope::default();
+    let bare = |scope: &Scope, sign, installer| Sighting { scope: scope.clone(), resource: None, sign, installer };
+    // A manifest's account is not that of the shared subnets that it names, so only their region counts.
+    let on = |resource: Handle, tie, sign, installer| {
+        let scope = Scope { account: None, region: estate[resource].scope.region.clone() };
+        Sighting { scope, resource: Some((resource, tie)), sign, installer }
+    };
+    for manifest in &estate.manifests {
+        let scope = Scope::new("", manifest.region.as_deref().unwrap_or_default());
+        let (sign, installer) = (Sign::DeclaredBy(&manifest.source), Some(manifest.installer));
+        sight(&manifest.cluster, bare(&scope, sign, installer));
+        for borrowed in &manifest.borrowed {
+            let named = estate
+                .find(&borrowed.id)
+                .filter(|&found| estate[found].kind() == borrowed.kind && estate[found].scope.may_be(&scope));
+            named.for_each(|found| sight(&manifest.cluster, on(found, Tie::Borrows, Sign::Trace, None)));
+        }
+    }
+    for objects in &estate.objects {
+        let Some(name) = &objects.cluster else { continue };
+        let sign = if objects.is_live { Sign::Answered(&objects.source) } else { Sign::DeclaredBy(&objects.source) };
+        sight(name, bare(&anywhere, sign, None));
+        for node in objects.node_instances.iter().flat_map(|id| estate.find(id)) {
+            sight(name, on(node, Tie::Uses, if shows_life(estate, node) { Sign::Alive } else { Sign::Trace }, None));
+        }
+        for volume in &objects.volumes {
+            let tie = if volume.is_provisioned { Tie::Provisioned } else { Tie::Borrows };
+            estate.find(&volume.volume_id).for_each(|found| sight(name, on(found, tie, Sign::Trace, None)));
+        }
+    }
+    for root in &estate.roots {
+        for name in root.code.iter().flat_map(|code| &code.eks_clusters) {
+            sight(name, bare(&anywhere, Sign::DeclaredBy("an `aws_eks_cluster` in the code"), Some(Installer::Eks)));
+        }
+    }
+    for (name, settings) in &estate.settings.clusters {
+        sight(name, bare(&anywhere, Sign::DeclaredBy("the configuration"), settings.installer));
+    }
+    for held in &estate.held_tags {
+        let resource = estate.find(&held.resource).find(|&found| estate[found].tags_seen_from(&held.scope).is_some());
+        sight(
+            &held.cluster,
+            Sighting { resource: resource.map(|found| (found, Tie::Uses)), ..bare(&held.scope, Sign::Trace, None) },
+        );
+    }
+}
