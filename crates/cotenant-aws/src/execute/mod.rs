@@ -4,6 +4,7 @@ mod delete;
 mod fresh;
 mod iam;
 mod permissions;
+mod place;
 mod rules;
 mod step;
 mod tags;
@@ -21,6 +22,7 @@ use futures::future::try_join_all;
 use futures::stream::FuturesUnordered;
 
 pub use self::permissions::{actions_of, permissions};
+pub use self::place::connect;
 use crate::ledger::Store;
 use crate::{CallError, Session};
 

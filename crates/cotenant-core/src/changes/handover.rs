@@ -6,9 +6,11 @@ use jiff::Timestamp;
 
 use super::refusal::{require_every_state, require_sound_view};
 use super::users::{members, outside_users};
-use super::{ChangeSet, Draft, Import, Purpose, Refusal, Step, Target, View, installer};
+use super::{ChangeSet, Draft, Import, Purpose, Refusal, Step, Target, View};
+use super::installer::{edit_of, would_delete};
+use crate::controllers::{Edit, Simulator};
 use crate::estate::tags::{LEGACY_KEY, OWNED, SHARED, TAG_LIMIT, cluster_key, cluster_of_key, is_reserved};
-use crate::estate::{Detail, Handle, Installer, Kind, Origin, Resource, Tags};
+use crate::estate::{Detail, Handle, Installer, Kind, Origin, Resource};
 use crate::ownership::marks::{CLUSTER_API_KEY_PREFIX, Mark, marks};
 use crate::ownership::{Cluster, ClusterId, Picture, Status};
 use crate::words::{list, shell_word};
@@ -45,7 +47,7 @@ pub fn plan(
     draft.set.aliases.clone_from(&own.aliases);
 
     let relied_on = relied_on(picture, cluster);
-    let mut retagged: BTreeMap<Handle, Tags> = BTreeMap::new();
+    let mut edits: Vec<Edit> = Vec::new();
     for whole in
         picture.owned(cluster).filter(|&owned| estate.parent(owned).is_none() && estate[owned].origin == Origin::Aws)
     {
@@ -76,16 +78,19 @@ pub fn plan(
         let is_marked =
             |&member: &Handle| marks(estate[member].kind(), &estate[member].tags).any(|mark| own.goes_by(mark.cluster));
         for member in members(estate, whole).into_iter().filter(is_marked) {
-            retagged.insert(member, add_retagging(&mut draft, &estate[member], own, heir, why)?);
+            let first = draft.steps().len();
+            add_retagging(&mut draft, &estate[member], own, heir, why)?;
+            edits.extend(draft.steps()[first..].iter().filter_map(|step| edit_of(member, step)));
         }
         draft.set.imports.extend(if heir.is_none() { imports(resource) } else { Vec::new() });
     }
 
-    let taken = installer::would_delete(picture, cluster, &|_| false, &retagged);
-    let at_risk: Vec<String> =
-        retagged.keys().filter(|handle| taken.contains(handle)).map(|&handle| estate[handle].id.clone()).collect();
+    let taken = would_delete(&Simulator::new(picture), cluster, &edits);
+    let at_risk = edits.iter().map(Edit::resource).filter(|handle| taken.contains(handle));
+    let at_risk: BTreeSet<&str> = at_risk.map(|handle| estate[handle].id.as_str()).collect();
     if !at_risk.is_empty() {
-        return Err(Refusal::unsound([format!("`kops delete cluster` would still take {}", list(at_risk))]));
+        return Err(Refusal::new(format!("the installer of {} would delete {} even after a handover", own.name, list(at_risk)))
+            .hint("`cotenant check` says how it reaches them; `--all` hands over the whole network"));
     }
     add_notes(&mut draft, own, heir);
     draft.add_names(picture);
@@ -149,7 +154,7 @@ fn add_retagging(
     own: &Cluster,
     heir: Option<&Cluster>,
     why: &str,
-) -> Result<Tags, Refusal> {
+) -> Result<(), Refusal> {
     let own_marks = marks(resource.kind(), &resource.tags).filter(|mark| own.goes_by(mark.cluster));
     let (own_keys, other_marks): (Vec<Mark>, Vec<Mark>) =
         own_marks.partition(|mark| cluster_of_key(mark.key).is_some());
@@ -188,7 +193,7 @@ fn add_retagging(
         return Err(Refusal::new(format!("the {} has no room for the heir's tag", Target::from(resource)))
             .hint("`cotenant gc` removes the keys of clusters that are gone"));
     }
-    Ok(tags)
+    Ok(())
 }
 
 /// The types that can be handed over.

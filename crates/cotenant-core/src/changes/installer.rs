@@ -1,24 +1,21 @@
-//! Asks what the cluster's own installer would delete after a change.
+//! Asks what the cluster's own installer would delete after some steps.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
-use crate::estate::tags::{LEGACY_KEY, SHARED};
-use crate::estate::{Handle, Kind, Tags};
-use crate::ownership::{ClusterId, Picture};
+use super::{Action, Step};
+use crate::controllers::{Edit, Simulator};
+use crate::estate::Handle;
+use crate::ownership::ClusterId;
 
-/// Those of the retagged resources that `kops delete cluster` could reach and that no key shields.
-pub(super) fn would_delete(
-    picture: &Picture,
-    cluster: ClusterId,
-    is_gone: &dyn Fn(Handle) -> bool,
-    retagged: &BTreeMap<Handle, Tags>,
-) -> BTreeSet<Handle> {
-    let name = &picture[cluster].name;
-    let is_reached = |handle: Handle, tags: &Tags| {
-        tags.get(LEGACY_KEY) == Some(name) || matches!(picture.estate[handle].kind(), Kind::NatGateway | Kind::Address)
-    };
-    let exposed = retagged.iter().filter(|&(&handle, tags)| {
-        !is_gone(handle) && is_reached(handle, tags) && tags.for_cluster(name) != Some(SHARED)
-    });
-    exposed.map(|(&handle, _)| handle).collect()
+/// A step's write to a tag, as the simulator takes it.
+pub(super) fn edit_of(resource: Handle, step: &Step) -> Option<Edit> {
+    match &step.action {
+        Action::Tag { tag, value, .. } => Some(Edit::set_tag(resource, &step.scope, tag, value)),
+        Action::Untag { tag, .. } => Some(Edit::remove_tag(resource, &step.scope, tag)),
+        _ => None,
+    }
+}
+
+pub(super) fn would_delete(simulator: &Simulator, cluster: ClusterId, edits: &[Edit]) -> BTreeSet<Handle> {
+    simulator.would_delete(cluster, edits).into_iter().map(|doomed| doomed.resource).collect()
 }

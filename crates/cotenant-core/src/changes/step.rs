@@ -244,10 +244,6 @@ impl Action {
         }
     }
 
-    pub(super) fn written_key(&self) -> Option<&str> {
-        if let Self::Tag { tag, .. } | Self::Untag { tag, .. } = self { Some(tag) } else { None }
-    }
-
     /// The key and value of a step that is about a tag.
     pub fn tag(&self) -> Option<(&str, &str)> {
         match self {

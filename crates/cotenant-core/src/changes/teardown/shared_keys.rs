@@ -1,13 +1,18 @@
 //! The last steps of a teardown: taking the cluster's tags off what it borrowed.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use super::Selection;
 use super::vetoes::Vetoes;
-use crate::changes::{Draft, Step, View, installer};
+use crate::changes::{Draft, Step, View};
+use crate::changes::installer::{edit_of, would_delete};
+use crate::changes::users::members;
+use crate::controllers::{Edit, Simulator};
+use crate::ownership::Owner;
+use crate::ownership::marks::marks;
 use crate::claims::{Ledger, TagPlace, releases};
 use crate::estate::tags::{SHARED, cluster_key, cluster_of_key};
-use crate::estate::{Handle, Kind, Tags};
+use crate::estate::{Handle, Installer, Kind};
 
 pub(super) fn add_untagging(draft: &mut Draft, vetoes: &Vetoes, selection: &Selection, ledger: &Ledger) {
     let (picture, cluster, estate) = (vetoes.picture, vetoes.cluster, &vetoes.picture.estate);
@@ -59,43 +64,45 @@ pub(super) fn add_untagging(draft: &mut Draft, vetoes: &Vetoes, selection: &Sele
 
     let shields = shields(vetoes, selection, &steps);
     for (at, (handle, step)) in steps.into_iter().enumerate() {
-        match (handle.filter(|_| shields.contains(&at)), step.action.tag()) {
-            (Some(handle), Some((key, _))) => {
-                draft.keep_tag(&estate[handle], key, "it still shields this from `kops delete cluster`")
-            }
+        match (handle.zip(shields.get(&at)), step.action.tag()) {
+            (Some((handle, reason)), Some((key, _))) => draft.keep_tag(&estate[handle], key, reason),
             _ => drop(draft.push(Step { after_all: true, ..step })),
         }
     }
 }
 
-/// The places of the steps that would let the installer's delete take what it now leaves.
-fn shields(vetoes: &Vetoes, selection: &Selection, steps: &[(Option<Handle>, Step)]) -> BTreeSet<usize> {
+/// The steps, by place, that would expose something to a deletion that it is safe from now.
+fn shields(vetoes: &Vetoes, selection: &Selection, steps: &[(Option<Handle>, Step)]) -> BTreeMap<usize, String> {
     let (picture, cluster) = (vetoes.picture, vetoes.cluster);
-    let taken_with = |tags: &BTreeMap<Handle, Tags>| {
-        installer::would_delete(picture, cluster, &|handle| selection.takes(picture, handle), tags)
-    };
-    let is_own_key = |key: &str| cluster_of_key(key).is_some_and(|name| picture[cluster].goes_by(name));
-    let (mut retagged, mut shields) = (BTreeMap::new(), BTreeSet::new());
-    let taken_anyway = taken_with(&retagged);
+    let own = &picture[cluster];
+    let simulator = Simulator::new(picture);
+    let installer = simulator.profile(cluster).installer.map_or("its installer", Installer::name);
+    let deleted = selection.deleted.keys().flat_map(|&whole| members(&picture.estate, whole));
+    let mut edits: Vec<Edit> = deleted.map(Edit::Delete).collect();
+    let taken_anyway = would_delete(&simulator, cluster, &edits);
+
     // kops reaches gateways through tables and addresses through gateways, so each is judged with
     // the keys before it already settled.
-    let stage_of = |step: &Step| [Kind::NatGateway, Kind::Address].iter().position(|&kind| kind == step.target.kind);
-    for stage in [None, Some(0), Some(1)] {
-        let of_stage = steps
-            .iter()
-            .enumerate()
-            .filter(|(_, (_, step))| stage_of(step) == stage && step.action.written_key().is_some_and(is_own_key));
-        let of_stage: Vec<(usize, Handle, &Step)> =
-            of_stage.filter_map(|(at, (handle, step))| Some((at, (*handle)?, step))).collect();
-        for &(_, handle, step) in &of_stage {
-            step.action.apply_to(retagged.entry(handle).or_insert_with(|| picture.estate[handle].tags.clone()));
-        }
-        let taken = taken_with(&retagged);
-        for (at, handle, _) in
-            of_stage.into_iter().filter(|(_, handle, _)| taken.contains(handle) && !taken_anyway.contains(handle))
-        {
-            retagged.remove(&handle);
-            shields.insert(at);
+    let mut stages: [Vec<(usize, Edit)>; 3] = Default::default();
+    for (at, (handle, step)) in steps.iter().enumerate() {
+        let is_own_key = |edit: &Edit| edit.tag().and_then(|(_, key)| cluster_of_key(key)).is_some_and(|name| own.goes_by(name));
+        let stage = [Kind::NatGateway, Kind::Address].iter().position(|&kind| kind == step.target.kind).map_or(0, |at| at + 1);
+        stages[stage].extend(handle.and_then(|handle| edit_of(handle, step)).filter(is_own_key).map(|edit| (at, edit)));
+    }
+    let mut shields = BTreeMap::new();
+    for stage in stages.into_iter().filter(|stage| !stage.is_empty()) {
+        let all_of_stage: Vec<Edit> = edits.iter().chain(stage.iter().map(|(_, edit)| edit)).cloned().collect();
+        let taken = would_delete(&simulator, cluster, &all_of_stage);
+        for (at, edit) in stage {
+            let (handle, resource) = (edit.resource(), &picture.estate[edit.resource()]);
+            let claim = marks(resource.kind(), &resource.tags).find(|mark| mark.claims && own.goes_by(mark.cluster));
+            if taken.contains(&handle) && !taken_anyway.contains(&handle) {
+                shields.insert(at, format!("it still shields this from being deleted by {installer}"));
+            } else if let Some(claim) = claim.filter(|_| picture.owner(handle) == Owner::Unknown) {
+                shields.insert(at, format!("it still shields this: without it, `{}` would make it the cluster's", claim.key));
+            } else {
+                edits.push(edit);
+            }
         }
     }
     shields

@@ -76,7 +76,8 @@ struct AppliedStep<'a> {
 pub fn run(args: Args, global: &Global) -> Result<Exit> {
     let set = change_set::open(&args.file)?;
     refuse_unfit(&set, &args)?;
-    let session = args.access.connect(&Config::find(global.config.as_deref())?, &set.scope)?;
+    let ways_in = args.access.survey(&Config::find(global.config.as_deref())?)?;
+    let session = block_on(execute::connect(&ways_in, &set.scope))?;
     let ledger = open_ledger(&set, &args, global)?;
     let (journal, history) = Journal::lock(&args.file, &set)?;
     if history.done.len() < set.steps.len() {
