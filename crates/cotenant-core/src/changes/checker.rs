@@ -1,12 +1,12 @@
 //! Verifies a finished teardown against the deleting rules.
 //!
-//! It takes nothing from the planner but the change set, and replays that step by step, so that
-//! one mistake cannot hide in both.
+//! It shares only the table of who can use what with the planner. It replays the change set step
+//! by step, so that a mistake in selecting or ordering cannot hide in both.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::teardown::Choices;
-use super::users::{is_listed, possible_users};
+use super::users::{is_listed, possible_users, users};
 use super::{Action, ChangeSet, Condition, Step, StepNumber, Target};
 use crate::estate::tags::{KEEP_KEY, SHARED, cluster_of_key};
 use crate::estate::{Detail, GroupRule, Handle, Kind, Origin};
@@ -14,7 +14,7 @@ use crate::ownership::marks::{STACK_ID_KEY, STACK_NAME_KEY};
 use crate::ownership::{ClusterId, Owner, Picture};
 
 /// Every way in which the change set breaks a rule. None is the only acceptable answer.
-pub(super) fn faults(picture: &Picture, cluster: ClusterId, choices: &Choices, set: &ChangeSet) -> Vec<String> {
+pub fn faults(picture: &Picture, cluster: ClusterId, choices: &Choices, set: &ChangeSet) -> Vec<String> {
     let mut checker =
         Checker { picture, cluster, choices, set, deleted_in: FxHashMap::default(), revoked: FxHashSet::default() };
     for step in set.steps.iter().filter(|step| step.is_deletion()) {
@@ -131,7 +131,7 @@ impl<'a> Checker<'a> {
                 format!("{} would go with it unannounced", estate[*part].id)
             })?;
         }
-        for user in estate.needed_by(handle) {
+        for user in &users(estate, handle).collect::<Vec<_>>() {
             let goes_in =
                 *self.deleted_in.get(user).ok_or_else(|| format!("{} stays and needs {id}", estate[*user].id))?;
             let is_guarded = || step.requires.contains(&Condition::Deletable { step: goes_in });

@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use jiff::Timestamp;
 
+use super::installer::{edit_of, would_delete};
 use super::refusal::{require_every_state, require_sound_view};
 use super::users::{members, outside_users};
 use super::{ChangeSet, Draft, Import, Purpose, Refusal, Step, Target, View};
-use super::installer::{edit_of, would_delete};
 use crate::controllers::{Edit, Simulator};
 use crate::estate::tags::{LEGACY_KEY, OWNED, SHARED, TAG_LIMIT, cluster_key, cluster_of_key, is_reserved};
 use crate::estate::{Detail, Handle, Installer, Kind, Origin, Resource};
@@ -89,8 +89,12 @@ pub fn plan(
     let at_risk = edits.iter().map(Edit::resource).filter(|handle| taken.contains(handle));
     let at_risk: BTreeSet<&str> = at_risk.map(|handle| estate[handle].id.as_str()).collect();
     if !at_risk.is_empty() {
-        return Err(Refusal::new(format!("the installer of {} would delete {} even after a handover", own.name, list(at_risk)))
-            .hint("`cotenant check` says how it reaches them; `--all` hands over the whole network"));
+        return Err(Refusal::new(format!(
+            "the installer of {} would delete {} even after a handover",
+            own.name,
+            list(at_risk)
+        ))
+        .hint("`cotenant check` says how it reaches them; `--all` hands over the whole network"));
     }
     add_notes(&mut draft, own, heir);
     draft.add_names(picture);

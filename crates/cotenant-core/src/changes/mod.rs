@@ -1,7 +1,7 @@
 //! Change sets, the planners that remove or hand over a cluster, and all that `apply` decides.
 
 pub mod blockers;
-mod checker;
+pub mod checker;
 mod draft;
 pub mod handover;
 mod installer;

@@ -9,6 +9,7 @@ use crate::changes::Target;
 use crate::changes::users::outside_users;
 use crate::estate::{Handle, Scope};
 use crate::ownership::{ClusterId, Owner, Picture};
+use crate::words::list;
 
 /// What a person has decided about a teardown.
 #[derive(Clone, Debug, Default)]
@@ -65,7 +66,7 @@ pub fn select(picture: &Picture, cluster: ClusterId, choices: &Choices, now: Tim
             kept.insert(part, format!("a part of the {}, which stays", Target::from(&estate[whole])));
         }
     }
-    let deleted = doomed.into_iter().map(|whole| (whole, picture.evidence(whole).join("; "))).collect();
+    let deleted = doomed.into_iter().map(|whole| (whole, list(picture.evidence(whole)))).collect();
     Selection { deleted, kept, home }
 }
 

@@ -4,15 +4,15 @@ use std::collections::BTreeMap;
 
 use super::Selection;
 use super::vetoes::Vetoes;
-use crate::changes::{Draft, Step, View};
 use crate::changes::installer::{edit_of, would_delete};
 use crate::changes::users::members;
-use crate::controllers::{Edit, Simulator};
-use crate::ownership::Owner;
-use crate::ownership::marks::marks;
+use crate::changes::{Draft, Step, View};
 use crate::claims::{Ledger, TagPlace, releases};
+use crate::controllers::{Edit, Simulator};
 use crate::estate::tags::{SHARED, cluster_key, cluster_of_key};
 use crate::estate::{Handle, Installer, Kind};
+use crate::ownership::Owner;
+use crate::ownership::marks::marks;
 
 pub(super) fn add_untagging(draft: &mut Draft, vetoes: &Vetoes, selection: &Selection, ledger: &Ledger) {
     let (picture, cluster, estate) = (vetoes.picture, vetoes.cluster, &vetoes.picture.estate);
@@ -85,8 +85,10 @@ fn shields(vetoes: &Vetoes, selection: &Selection, steps: &[(Option<Handle>, Ste
     // the keys before it already settled.
     let mut stages: [Vec<(usize, Edit)>; 3] = Default::default();
     for (at, (handle, step)) in steps.iter().enumerate() {
-        let is_own_key = |edit: &Edit| edit.tag().and_then(|(_, key)| cluster_of_key(key)).is_some_and(|name| own.goes_by(name));
-        let stage = [Kind::NatGateway, Kind::Address].iter().position(|&kind| kind == step.target.kind).map_or(0, |at| at + 1);
+        let is_own_key =
+            |edit: &Edit| edit.tag().and_then(|(_, key)| cluster_of_key(key)).is_some_and(|name| own.goes_by(name));
+        let stage =
+            [Kind::NatGateway, Kind::Address].iter().position(|&kind| kind == step.target.kind).map_or(0, |at| at + 1);
         stages[stage].extend(handle.and_then(|handle| edit_of(handle, step)).filter(is_own_key).map(|edit| (at, edit)));
     }
     let mut shields = BTreeMap::new();
@@ -99,7 +101,10 @@ fn shields(vetoes: &Vetoes, selection: &Selection, steps: &[(Option<Handle>, Ste
             if taken.contains(&handle) && !taken_anyway.contains(&handle) {
                 shields.insert(at, format!("it still shields this from being deleted by {installer}"));
             } else if let Some(claim) = claim.filter(|_| picture.owner(handle) == Owner::Unknown) {
-                shields.insert(at, format!("it still shields this: without it, `{}` would make it the cluster's", claim.key));
+                shields.insert(
+                    at,
+                    format!("it still shields this: without it, `{}` would make it the cluster's", claim.key),
+                );
             } else {
                 edits.push(edit);
             }

@@ -47,6 +47,9 @@ pub struct Args {
     /// Apply it although it was planned more than a day ago
     #[arg(long)]
     allow_stale: bool,
+    /// Refuse a change set that deletes more resources than this, not counting their parts
+    #[arg(long, value_name = "NUMBER", default_value_t = 1000)]
+    max_deletions: usize,
     /// How long one step may wait for AWS
     #[arg(long, value_name = "SECONDS", default_value_t = 900)]
     wait: u32,
@@ -137,6 +140,15 @@ fn refuse_unfit(set: &ChangeSet, args: &Args) -> Result<()> {
         let when = if age.is_negative() { "which is still to come" } else { "more than a day ago" };
         return Err(refusal(&format!("it was planned at {}, {when}", set.created_at))
             .hint("plan again, since Terraform may have taken something over; or add `--allow-stale`"));
+    }
+    let deletions = set.steps.iter().filter(|step| step.is_deletion()).count();
+    if deletions > args.max_deletions {
+        return Err(refusal(&format!(
+            "it deletes {}, and the limit is {}",
+            count(deletions, "resource"),
+            args.max_deletions
+        ))
+        .hint(format!("if that is right, add `--max-deletions {deletions}`")));
     }
     if !args.yes && !set.steps.is_empty() && !(std::io::stdin().is_terminal() && std::io::stderr().is_terminal()) {
         return Err(Failure::new("there is no terminal to ask on").hint("review the change set, then add `--yes`"));
