@@ -59,7 +59,7 @@ pub(super) async fn resource(session: &Session, resource: &Resource) -> Result<(
         Detail::Volume(_) => delete!("ec2:DeleteVolume", ec2.delete_volume().volume_id(id)),
         Detail::Snapshot(_) => delete!("ec2:DeleteSnapshot", ec2.delete_snapshot().snapshot_id(id)),
         Detail::Address(_) => delete!("ec2:ReleaseAddress", ec2.release_address().allocation_id(id)),
-        Detail::KeyPair(_) => delete!("ec2:DeleteKeyPair", ec2.delete_key_pair().key_pair_id(id)),
+        Detail::KeyPair(pair) => delete!("ec2:DeleteKeyPair", ec2.delete_key_pair().key_name(&pair.name)),
         Detail::SecurityGroup(_) => delete!("ec2:DeleteSecurityGroup", ec2.delete_security_group().group_id(id)),
         Detail::Subnet(_) => delete!("ec2:DeleteSubnet", ec2.delete_subnet().subnet_id(id)),
         Detail::RouteTable(table) => {

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use cotenant_core::changes::recheck::{Verdict, types_around};
 use cotenant_core::changes::{Step, StepNumber, named_parts};
-use cotenant_core::estate::{Kind, Resource};
+use cotenant_core::estate::{Detail, Kind, Resource};
 use futures::future::try_join_all;
 use tokio::sync::Mutex;
 
@@ -56,6 +56,11 @@ impl Executor<'_> {
             let parts = fresh.iter().flat_map(named_parts).chain(reviewed).filter(|(own, _)| *own == kind);
             let ids: Vec<String> = parts.map(|(_, id)| id.to_owned()).filter(|id| asked.insert(id.clone())).collect();
             fresh.extend(self.session.read(kind, &ids).await?);
+        }
+        // These are about to be disassociated, so a listing from a moment ago is not good enough.
+        if let Detail::RouteTable(table) = &resource.detail {
+            let subnets: Vec<String> = table.associations.iter().filter_map(|own| own.subnet.clone()).collect();
+            fresh.extend(self.session.read(Kind::Subnet, &subnets).await?);
         }
         // A part that a listing still had, and its own read no longer has, is gone.
         fresh

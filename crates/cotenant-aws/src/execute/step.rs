@@ -17,6 +17,8 @@ const FIRST_PAUSE: Duration = Duration::from_millis(200);
 const LONGEST_PAUSE: Duration = Duration::from_secs(10);
 /// A tag or a rule shows within seconds. Past this, something else has put it back.
 const LONGEST_READ_BACK: Duration = Duration::from_secs(30);
+/// Another claim may rightly overwrite a leased tag. The ledger then reads and decides again.
+const LONGEST_LEASED_READ_BACK: Duration = Duration::from_secs(5);
 
 /// Refusals that pass once AWS has caught up with an earlier deletion.
 const PASSING_CODES: &[&str] = &[
@@ -152,13 +154,15 @@ impl Executor<'_> {
             Action::Hold { .. } | Action::Release { .. } => {}
         }
         self.witness.progress(step, "waiting for AWS");
-        let read_back = Patience::new(LONGEST_READ_BACK.min(self.patience));
+        let longest = if step.lease.is_some() { LONGEST_LEASED_READ_BACK } else { LONGEST_READ_BACK };
+        let read_back = Patience::new(longest.min(self.patience));
         let patience = if step.is_deletion() { patience } else { &read_back };
         loop {
             match self.read_one(step.target.kind, &step.target.id).await {
                 Ok(now) if is_accomplished(action, now.as_ref()) => return Ok(()),
                 Err(error) if !error.is_throttled() => return Err(error.into()),
                 _ if patience.pause().await => {}
+                _ if step.lease.is_some() => return Ok(()),
                 _ => {
                     return Err(Trouble::Other("AWS accepted the request, but did not show the result in time".into()));
                 }

@@ -48,6 +48,11 @@ pub enum Grip {
 }
 
 impl Grip {
+    /// Whether the holder has to go, and so can be held up itself. A rule or a route is just edited.
+    pub fn needs_deletion(self) -> bool {
+        self <= Self::PublicAddress
+    }
+
     /// Whether AWS refuses the deletion.
     pub fn is_enforced(self) -> bool {
         self < Self::Route
@@ -65,8 +70,7 @@ pub fn blockers(picture: &Picture, going: &[Handle]) -> Vec<Blocker> {
     while let Some(held) = pending.pop_front() {
         for (holder, grip) in holders(estate, held, &leaving) {
             links.push((holder, held, grip));
-            // Only what has to go can be held up itself. A rule or a route is just edited.
-            if grip <= Grip::PublicAddress && followed.insert(holder) {
+            if grip.needs_deletion() && followed.insert(holder) {
                 pending.push_back(holder);
             }
         }

@@ -34,7 +34,8 @@ impl Draft {
             aliases: Vec::new(),
             scope: Scope::default(),
             vpc: None,
-            created_at: Timestamp::from_second(now.as_second()).unwrap_or(now),
+            // Not rounded: a journal must not take a new plan with the same steps for an old one.
+            created_at: now,
             states: Vec::new(),
             ledger: None,
             stopped_clusters: Vec::new(),

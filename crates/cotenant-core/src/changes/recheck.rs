@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::teardown::liveness::{require_no_control_plane, signs_of_life};
-use super::users::{members, named_parts, outside_users, possible_users, rules_naming};
+use super::users::{associated_private_gateway, members, named_parts, outside_users, possible_users, rules_naming};
 use super::{Action, ChangeSet, Condition, Purpose, Refusal, Step, StepNumber, Target};
 use crate::estate::settings::ClusterSettings;
 use crate::estate::tags::{KEEP_KEY, SHARED};
@@ -204,6 +204,9 @@ impl<'a> Rechecker<'a> {
         let mut users = outside_users(estate, whole).into_iter().map(|user| &estate[user]);
         if let Some(user) = users.find(|user| !deletion_of(user).is_some_and(is_gone_by_then)) {
             return Some(format!("the {} needs it", Target::from(user)));
+        }
+        if let Some(gateway) = associated_private_gateway(&estate[whole]) {
+            return Some(format!("the gateway {gateway} needs it"));
         }
         let id = estate[whole].id.as_str();
         estate.referring_groups(whole).iter().map(|&referrer| &estate[referrer]).find_map(|referrer| {

@@ -167,6 +167,7 @@ pub(super) fn unidentified_holder(estate: &Estate, handle: Handle) -> Option<&st
         Detail::Address(address) if address.association.is_some() && !is_held => {
             Some(address.instance.as_deref().or(address.interface.as_deref()).unwrap_or("something"))
         }
+        Detail::RouteTable(_) => associated_private_gateway(resource),
         Detail::Volume(volume) => {
             volume.instances.iter().map(String::as_str).find(|id| is_unlisted(Kind::Instance, id))
         }
@@ -175,6 +176,12 @@ pub(super) fn unidentified_holder(estate: &Estate, handle: Handle) -> Option<&st
         }
         _ => None,
     }
+}
+
+/// A virtual private gateway is never listed, so only a table's own associations tell of it.
+pub(super) fn associated_private_gateway(resource: &Resource) -> Option<&str> {
+    let Detail::RouteTable(table) = &resource.detail else { return None };
+    table.associations.iter().filter_map(|own| own.gateway.as_deref()).find(|id| Kind::of_id(id).is_none())
 }
 
 /// Whether every resource of a type is known where `scope` is, even if its tags are not.

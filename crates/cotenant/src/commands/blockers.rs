@@ -86,7 +86,9 @@ fn page(picture: &Picture, held: Handle, answer: &BlockersAnswer) -> Page {
         if is_new {
             page.labelled(indent + 2, (Tone::Note, "next:"), &link.next_step);
         }
-        pending.extend(by_held.remove(&link.holder).into_iter().flatten().rev().map(|link| (link, indent + 2)));
+        if link.how.needs_deletion() {
+            pending.extend(by_held.remove(&link.holder).into_iter().flatten().rev().map(|link| (link, indent + 2)));
+        }
     }
     page.gap();
     if !answer.unlisted.is_empty() {
