@@ -43,6 +43,9 @@ pub(super) fn title(group: &[&Finding]) -> String {
     let all_agree = group.iter().all(|finding| finding.message == first.message);
     let Some(headline) = first.headline.as_ref().filter(|_| !all_agree) else { return first.message.clone() };
     match (first.message.strip_prefix(headline), first.resource.as_ref().or(first.address.as_ref())) {
+        (Some(detail), Some(subject)) if !detail.is_empty() && detail.contains(subject) => {
+            format!("{}, for example.", first.message.trim_end_matches('.'))
+        }
         (Some(detail), Some(subject)) if !detail.is_empty() => {
             format!("{headline}{} (on {subject}, for one).", detail.trim_end_matches('.'))
         }

@@ -8,7 +8,7 @@ use schemars::generate::SchemaSettings;
 use schemars::{JsonSchema, Schema};
 
 use crate::baseline::Baseline;
-use crate::commands::{apply, blockers, check, explain, init, plan, report, scan};
+use crate::commands::{apply, blockers, check, claim, explain, fix, init, permissions, plan, report, scan};
 use crate::config::Config;
 use crate::output::Versioned;
 
@@ -20,10 +20,13 @@ pub(super) const SCHEMAS: &[(&str, MakeSchema)] = &[
     ("why", answer::<WhyAnswer>),
     ("lb", answer::<LbAnswer>),
     ("plan", answer::<plan::Answer>),
+    ("fix", answer::<fix::FixAnswer>),
     ("blockers", answer::<blockers::BlockersAnswer>),
     ("scan", answer::<scan::Answer>),
     ("apply", answer::<apply::ApplyAnswer>),
     ("report", answer::<report::ReportAnswer>),
+    ("claim-code", answer::<claim::emit::EmittedCode>),
+    ("permissions", answer::<permissions::Answer>),
     ("explain", answer::<explain::ExplainAnswer>),
     ("init", answer::<init::InitAnswer>),
     ("change-set", written::<ChangeSet>),
