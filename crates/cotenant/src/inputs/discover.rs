@@ -59,6 +59,11 @@ impl Found {
             Content::State => self.terraform.states.push(document),
             Content::Plan => self.plans.push(document),
             Content::Kubernetes => self.kubernetes.push(document),
+            Content::BehindText => {
+                return Err(Failure::about(&document.source, "it has other text before its JSON").hint(
+                    "take out the lines before the first `{`, or skip the file with `exclude` in cotenant.toml",
+                ));
+            }
             Content::BinaryPlan if was_named && document.path.is_some() => self.binary_plans.extend(document.path),
             // Its name says what it is, so the state reader gets to say what is wrong with it.
             _ if document.source.ends_with(".tfstate") => self.terraform.states.push(document),

@@ -13,6 +13,8 @@ pub enum Content {
     /// A zip archive, as `plan -out` writes.
     BinaryPlan,
     Kubernetes,
+    /// JSON of a known kind behind other text, such as a warning that was captured with it.
+    BehindText,
     Unknown,
 }
 
@@ -21,7 +23,13 @@ pub fn sniff(text: &str) -> Content {
         return Content::BinaryPlan;
     }
     if !text.trim_start().starts_with('{') {
-        return if super::kubernetes::is_known_yaml(text) { Content::Kubernetes } else { Content::Unknown };
+        const LONGEST_PREAMBLE: usize = 4096;
+        let json = text[..text.floor_char_boundary(LONGEST_PREAMBLE)].find("\n{").map(|at| &text[at..]);
+        return match json.map(sniff) {
+            Some(Content::Snapshot | Content::AwsListing | Content::State | Content::Plan) => Content::BehindText,
+            _ if super::kubernetes::is_known_yaml(text) => Content::Kubernetes,
+            _ => Content::Unknown,
+        };
     }
     if super::aws::is_listing(text) {
         return Content::AwsListing;

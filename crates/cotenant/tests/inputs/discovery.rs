@@ -76,6 +76,16 @@ fn a_file_that_is_cut_short_is_an_error_also_in_a_folder() {
 }
 
 #[test]
+fn a_state_behind_a_captured_warning_is_not_passed_over() {
+    let captured = format!("[command]/usr/bin/terraform state pull\n{}", state());
+    with_findings()
+        .write("pulled.json", captured)
+        .run(&["check"])
+        .exits(2)
+        .says("pulled.json: it has other text before its JSON");
+}
+
+#[test]
 fn a_file_past_the_size_limit_is_refused_unread() {
     let sandbox = sandbox!();
     std::fs::File::create(sandbox.path("huge.json")).unwrap().set_len(3 << 30).unwrap();
