@@ -89,13 +89,14 @@ impl Picture {
 
     fn lack_of_evidence(&self, handle: Handle) -> String {
         let resource = &self.estate[handle];
-        let naming = self.used_by(handle).iter().flat_map(|&cluster| self.manifests(cluster)).find_map(|manifest| {
-            let borrowed = manifest
-                .borrowed
-                .iter()
-                .find(|borrowed| self.estate.find(&borrowed.id).any(|found| found == handle))?;
-            Some(format!("{} names it in `{}` as there before the cluster", manifest.source, borrowed.field))
-        });
+        let naming =
+            self.borrowers.of(handle).iter().flat_map(|&cluster| self.manifests(cluster)).find_map(|manifest| {
+                let borrowed = manifest
+                    .borrowed
+                    .iter()
+                    .find(|borrowed| self.estate.find(&borrowed.id).any(|found| found == handle))?;
+                Some(format!("{} names it in `{}` as there before the cluster", manifest.source, borrowed.field))
+            });
         naming.unwrap_or_else(|| match marks(resource.kind(), &resource.tags).next() {
             Some(mark) => format!("`{}={}` shows use, not ownership", mark.key, mark.value),
             None if resource.tags_unread || resource.origin == Origin::Named => "its tags were not read".into(),

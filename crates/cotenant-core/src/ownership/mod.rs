@@ -30,6 +30,8 @@ pub struct Picture {
     clusters: clusters::Clusters,
     verdicts: Vec<owners::Verdict>,
     traces: clusters::Traces,
+    /// The clusters whose manifests or objects name each resource as there before them.
+    borrowers: Lists<ClusterId>,
     users: Lists<ClusterId>,
     used: Vec<Vec<Handle>>,
     holds: Lists<usize>,
@@ -59,8 +61,9 @@ impl Picture {
         let (clusters, traces) = clusters::find(&estate);
         let verdicts = owners::decide(&estate, &clusters, &traces);
         let (users, used) = usage::spread(&estate, clusters.all.len(), &traces, &verdicts);
+        let borrowers = usage::borrowers(&estate, &traces);
         let holds = managers::index_holds(&estate);
-        Self { estate, clusters, verdicts, traces, users, used, holds }
+        Self { estate, clusters, verdicts, traces, borrowers, users, used, holds }
     }
 
     pub fn owner(&self, resource: Handle) -> Owner {
@@ -89,7 +92,7 @@ impl Picture {
 
     /// Whether the resource carries the cluster's marks or is named by it, and is not merely needed.
     pub fn uses_directly(&self, cluster: ClusterId, resource: Handle) -> bool {
-        self.traces.of(resource).iter().any(|&(own, _)| own == cluster)
+        self.traces.of(resource).binary_search_by_key(&cluster, |&(own, _)| own).is_ok()
     }
 
     /// The reverse of [`Self::used_by`], in order.

@@ -3,6 +3,7 @@
 use super::Owner;
 use super::clusters::{ClusterId, Traces};
 use super::owners::Verdict;
+use super::sightings::Tie;
 use crate::estate::{Estate, Handle, Kind, Lists};
 
 /// The users of each resource, and the resources of each cluster.
@@ -43,4 +44,11 @@ pub(super) fn spread(
         used.push(reached);
     }
     (Lists::new(estate.resources().len(), pairs), used)
+}
+
+pub(super) fn borrowers(estate: &Estate, traces: &Traces) -> Lists<ClusterId> {
+    let pairs = estate.resources().flat_map(|(handle, _)| {
+        traces.of(handle).iter().filter(|(_, tie)| *tie == Tie::Borrows).map(move |&(cluster, _)| (handle, cluster))
+    });
+    Lists::new(estate.resources().len(), pairs.collect())
 }
