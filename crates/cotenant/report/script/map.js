@@ -221,6 +221,7 @@ function routeLine(route, lens) {
     make("span", "destination", route.destination),
     make("span", "arrow", "→"),
     target,
+    route.to !== undefined && make("span", "caption", nounOf(route.to)),
     blackhole,
   );
 }

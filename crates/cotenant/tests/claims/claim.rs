@@ -89,6 +89,13 @@ fn with_nothing_named_it_puts_back_what_has_gone_missing() {
 }
 
 #[test]
+fn a_cluster_that_builds_its_own_subnets_has_nothing_to_claim() {
+    let sandbox = sandbox_with(&network());
+    sandbox.write("blue.yaml", kops("blue", "1.32.4", &["type: Public"]));
+    sandbox.run(&["claim", "blue"]).exits(0).says("nothing to do").says("--on ID");
+}
+
+#[test]
 fn what_the_cluster_owns_keeps_its_owned_key() {
     let mut world = network();
     world.group("sg-1").owned("blue");
@@ -248,10 +255,10 @@ fn it_shows_the_fix_where_terraform_would_strip_the_new_tags() {
     let sandbox = sandbox_with(&world);
     let claim = || sandbox.run(&["claim", "blue", "--on", "subnet-a"]).exits(0);
     sandbox.write("terraform.tfstate", world.state("net", &[("aws_subnet.a", "subnet-a")]));
-    claim().says("may take");
+    claim().says("may remove");
     let subnet = "resource \"aws_subnet\" \"a\" {\n  vpc_id = \"vpc-1\"\n}\n";
     sandbox.write("main.tf", format!("provider \"aws\" {{\n}}\n{subnet}"));
-    claim().says("would take").says("aws_subnet.a").says("cotenant fix");
+    claim().says("would remove").says("aws_subnet.a").says("ignore_").says("main.tf:").says("cotenant fix --write");
     sandbox.write(
         "main.tf",
         format!("provider \"aws\" {{\n  ignore_tags {{\n    key_prefixes = [\"kubernetes.io/\"]\n  }}\n}}\n{subnet}"),

@@ -39,7 +39,7 @@ fn the_map_draws_zones_owners_and_users_and_a_click_shows_the_evidence() {
     );
     let cells = page.texts(".zoned .zones > .stack");
     assert_has(&cells[0], &["public-a", "Terraform", "blue", "green", "nat-a", "0.0.0.0/0→gateway"]);
-    assert_has(&cells[3], &["nodes-b", "cluster blue", "0.0.0.0/0→nat-a"]);
+    assert_has(&cells[3], &["nodes-b", "cluster blue", "0.0.0.0/0→nat-aNAT gateway"]);
     assert_has(&page.text(".balancer"), &["shop", "internet-facing", "cluster blue", "in public-a", "in public-b"]);
 
     page.click(".card > .tile", "public-a");

@@ -24,7 +24,7 @@ pub struct Need {
 
 impl Claim<'_> {
     /// What the request names, or else what the cluster's own declarations name.
-    pub(super) fn borrowed(&self) -> Result<BTreeSet<Handle>, Refusal> {
+    pub(super) fn borrowed(&mut self) -> Result<BTreeSet<Handle>, Refusal> {
         let Request { cluster: name, on, .. } = self.request;
         if !on.is_empty() {
             return Ok(on.iter().copied().collect());
@@ -34,7 +34,8 @@ impl Claim<'_> {
                 .hint("add its kops or eksctl manifest to the inputs, or name the resources with `--on ID`")
         };
         let cluster = self.cluster.ok_or_else(nothing_named)?;
-        let (estate, own) = (&self.picture.estate, &self.picture[cluster]);
+        let picture = self.picture;
+        let (estate, own) = (&picture.estate, &picture[cluster]);
         // `kops delete` takes a NAT gateway and its address unless they carry the key.
         let is_shielded =
             |kind| own.installer == Some(Installer::Kops) && matches!(kind, Kind::NatGateway | Kind::Address);
@@ -57,7 +58,12 @@ impl Claim<'_> {
         let given_to_eks = own.control_plane.into_iter().flat_map(|plane| needs_of(plane, Kind::Subnet));
         borrowed.extend(given_to_eks.filter(|&subnet| self.picture.owner(subnet) != Owner::Cluster(cluster)));
         if borrowed.is_empty() && self.held(cluster).next().is_none() {
-            return Err(nothing_named());
+            if own.control_plane.is_none() && picture.manifests(cluster).next().is_none() {
+                return Err(nothing_named());
+            }
+            self.draft.note(format!(
+                "`{name}` names no existing subnet or NAT gateway by its id. `--on ID` claims any resource."
+            ));
         }
         Ok(borrowed)
     }

@@ -6,6 +6,7 @@ use std::fmt::Write;
 use cotenant_core::claims::claim::{Need, Planned};
 use cotenant_core::estate::Kind;
 
+use cotenant_terraform::fix::quoted;
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -65,10 +66,6 @@ fn code(needs: &[Need]) -> Result<String> {
         write!(code, "{gap}{block}").expect("a String takes any text");
     }
     Ok(code)
-}
-
-fn quoted(text: &str) -> String {
-    hcl::format::to_string(&hcl::Expression::from(text)).expect("a String takes any text")
 }
 
 /// A label that depends only on the tag, so that printing the code again moves no resource.
