@@ -1,7 +1,7 @@
 //! The tags that name a cluster. Selector and discovery tags are no marks.
 
 use crate::estate::state::SENSITIVE;
-use crate::estate::tags::{LEGACY_KEY, OWNED, cluster_of_key};
+use crate::estate::tags::{CLUSTER_KEY_PREFIX, LEGACY_KEY, OWNED, cluster_of_key};
 use crate::estate::{Installer, Kind, Tags};
 
 pub const CLUSTER_API_KEY_PREFIX: &str = "sigs.k8s.io/cluster-api-provider-aws/cluster/";
@@ -38,6 +38,10 @@ const CREATORS: [(&str, Option<Installer>); 10] = [
     ("ebs.csi.aws.com/cluster-name", None),
 ];
 
+/// Keys that show a controller created the resource, but name no cluster.
+const CREATION_KEYS: [&str; 4] =
+    ["kubernetes.io/service-name", CNI_INSTANCE_KEY, "CSIVolumeName", "kubernetes.io/created-for/pv/name"];
+
 /// The marks among the tags of a resource of this type.
 pub fn marks(kind: Kind, tags: &Tags) -> impl Iterator<Item = Mark<'_>> {
     tags.iter().filter_map(move |(key, value)| {
@@ -46,7 +50,9 @@ pub fn marks(kind: Kind, tags: &Tags) -> impl Iterator<Item = Mark<'_>> {
         } else if let Some(cluster) = key.strip_prefix(CLUSTER_API_KEY_PREFIX) {
             (cluster, value == OWNED, Some(Installer::ClusterApi))
         } else if key == LEGACY_KEY {
-            (value, false, None)
+            // Before Kubernetes 1.6, and under kops's add-ons, it is all that names a controller's cluster.
+            let has_key = tags.under(CLUSTER_KEY_PREFIX).next().is_some();
+            (value, !kind.is_network() && !has_key && CREATION_KEYS.iter().any(|own| tags.contains(own)), None)
         } else if key == LOAD_BALANCER_CONTROLLER_KEY {
             // Alone, it is what people put on their own target groups to satisfy the IAM policy.
             (value, !kind.is_network() && (is_tracked(tags) || tags.contains("elbv2.k8s.aws/resource")), None)

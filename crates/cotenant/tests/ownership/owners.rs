@@ -12,6 +12,7 @@ fn each_creator_is_known_by_its_marks() {
         &[("elbv2.k8s.aws/cluster", "blue"), ("service.k8s.aws/stack", "shop/web")],
         &[("elbv2.k8s.aws/cluster", "blue"), ("gateway.k8s.aws.alb/stack", "shop/web")],
         &[("elbv2.k8s.aws/cluster", "blue"), ("elbv2.k8s.aws/resource", "backend-sg")],
+        &[("KubernetesCluster", "blue"), ("kubernetes.io/service-name", "shop/web")],
         &[("ingress.k8s.aws/cluster", "blue")],
         &[("eks:eks-cluster-name", "blue")],
         &[("aws:eks:cluster-name", "blue")],
