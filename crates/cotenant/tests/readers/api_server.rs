@@ -1,0 +1,125 @@
+//! `--kube-context`, against a real kube-apiserver and etcd.
+
+use std::net::TcpListener;
+
+use cotenant_lab::kube::Kube;
+use cotenant_lab::{Sandbox, sandbox};
+use serde_json::{Value, json};
+
+use crate::shared_vpc::*;
+
+fn with_kubeconfig(kubeconfig: &str) -> Sandbox {
+    let mut sandbox = sandbox!();
+    let path = sandbox.write(".kubeconfig", kubeconfig).path(".kubeconfig");
+    sandbox.set("KUBECONFIG", path.to_str().unwrap());
+    sandbox
+}
+
+fn add_node_class(kube: &Kube) {
+    let schema = json!({"openAPIV3Schema": {"type": "object", "x-kubernetes-preserve-unknown-fields": true}});
+    let spec = json!({
+        "group": "karpenter.k8s.aws", "scope": "Cluster", "names": {"plural": "ec2nodeclasses", "kind": "EC2NodeClass"},
+        "versions": [{"name": "v1", "served": true, "storage": true, "schema": schema}],
+    });
+    let definition = json!({"metadata": {"name": "ec2nodeclasses.karpenter.k8s.aws"}, "spec": spec});
+    kube.create("/apis/apiextensions.k8s.io/v1/customresourcedefinitions", &definition, 1);
+    kube.wait_for("/apis/karpenter.k8s.aws/v1/ec2nodeclasses");
+    kube.create(
+        "/apis/karpenter.k8s.aws/v1/ec2nodeclasses",
+        &node_class(json!({"Tier": "nodes"}), json!([{"id": "sg-blue"}])),
+        1,
+    );
+}
+
+fn let_guest_read_everything(kube: &Kube) {
+    const RBAC: &str = "/apis/rbac.authorization.k8s.io/v1";
+    let rules = json!([{"apiGroups": ["*"], "resources": ["*"], "verbs": ["*"]}]);
+    kube.create(&format!("{RBAC}/clusterroles"), &json!({"metadata": {"name": "all"}, "rules": rules}), 1);
+    let binding = json!({"metadata": {"name": "all"}, "roleRef": {"kind": "ClusterRole", "name": "all"}, "subjects": [{"kind": "User", "name": "guest"}]});
+    kube.create(&format!("{RBAC}/clusterrolebindings"), &binding, 1);
+}
+
+#[test]
+fn a_cluster_is_read_to_the_last_page_with_lists_alone() {
+    let kube = Kube::start();
+    kube.wait_for("/api/v1/namespaces/default");
+    // These sort first and fill a page, so the node that names the cluster is on the second.
+    kube.create("/api/v1/nodes", &json!({"metadata": {"generateName": "a-"}}), 500);
+    kube.create("/api/v1/nodes", &node("i-blue"), 1);
+    let mut controller = controller("v2.12.0", &["--cluster-name=blue-old"]);
+    controller["spec"]["template"]["spec"]["containers"][0]["env"] =
+        json!([{"name": "AWS_SECRET_ACCESS_KEY", "value": "hunter2"}]);
+    kube.create("/apis/apps/v1/namespaces/default/deployments", &controller, 1);
+    kube.create(
+        "/apis/networking.k8s.io/v1/namespaces/default/ingresses",
+        &ingress(&[("scheme", "internet-facing")]),
+        1,
+    );
+    kube.create("/api/v1/namespaces/default/services", &service(&[("subnets", "subnet-typo")]), 1);
+    add_node_class(&kube);
+
+    let mut world = with_eks(&["blue", "green"]);
+    untag(&mut world, &["subnet-public-a", "subnet-public-b"], PUBLIC);
+    let sandbox = with_kubeconfig(&kube.kubeconfig("some-name"));
+    let check = |context| {
+        sandbox
+            .with(&world)
+            .run(&["check", "-v", "--kube-context", context, "--format", "json"])
+            .exits(1)
+            .never_says("hunter2")
+            .json()
+    };
+
+    let forbidden = check("guest");
+    assert_eq!(forbidden["findings"], json!([]));
+    let gaps = forbidden["coverage"]["gaps"].as_array().unwrap();
+    assert!(
+        gaps.iter().any(|gap| gap["subject"] == "services of the Kubernetes context guest" && gap["cause"] == "denied"),
+        "{gaps:?}"
+    );
+
+    let_guest_read_everything(&kube);
+    let answer = check("admin");
+    let findings: &[Value] = answer["findings"].as_array().unwrap();
+    assert_eq!(each(findings, "rule"), ["no-subnets", "no-subnets", "selector-mismatch"], "{answer:#}");
+    assert_eq!(each(findings, "cluster"), ["blue"; 3]);
+    assert_eq!(answer["coverage"]["complete"], true);
+    assert_eq!(sandbox.json(&["lb", "blue", "--kube-context", "admin"])["version"], "2.12.0");
+    assert_eq!(sandbox.json(&["who", "--kube-context", "admin"])["clusters"][0]["aliases"], json!(["blue-old"]));
+
+    assert_eq!(check("guest")["findings"], answer["findings"]);
+    let requests = kube.requests_of_guest();
+    assert!(requests.iter().any(|(_, path)| path.contains("continue=")), "{requests:?}");
+    for (verb, path) in requests {
+        assert!(
+            (verb == "list" || path == "/version") && !path.contains("secrets") && !path.contains("configmaps"),
+            "{verb} {path}"
+        );
+    }
+}
+
+#[test]
+fn a_server_that_does_not_answer_is_a_gap_and_an_unknown_context_an_error() {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let server = format!("https://{}", listener.local_addr().unwrap());
+    std::thread::spawn(move || listener.incoming().for_each(drop));
+    let kubeconfig = json!({
+        "clusters": [{"name": "blue", "cluster": {"server": server, "insecure-skip-tls-verify": true}}],
+        "users": [{"name": "me", "user": {"token": "hunter2"}}],
+        "contexts": [{"name": "blue", "context": {"cluster": "blue", "user": "me"}}],
+    });
+    let sandbox = with_kubeconfig(&kubeconfig.to_string());
+    sandbox.with(network().group("sg-1").owned("blue"));
+    sandbox
+        .run(&["check", "--kube-context", "blue"])
+        .exits(1)
+        .says("the Kubernetes context blue: failed")
+        .never_says("warning[orphan]")
+        .never_says("hunter2");
+    sandbox.run(&["check", "--kube-context", "bleu"]).exits(2).says("`blue`");
+    sandbox
+        .write(".kubeconfig", "users: [{user: {token: hunter2}\n")
+        .run(&["check", "--kube-context", "blue"])
+        .exits(2)
+        .never_says("hunter2");
+}
