@@ -7,10 +7,10 @@ use rustc_hash::FxHashMap;
 use super::Version;
 use super::placement::{Balancer, Scheme};
 use super::version::is_from;
-use crate::estate::kubernetes::{ClusterObjects, Controller, Program};
+use crate::estate::kubernetes::{ClassParameters, ClusterObjects, Controller, IngressClass, Program};
 use crate::estate::settings::ClusterSettings;
 use crate::estate::tags::LEGACY_KEY;
-use crate::estate::{Detail, Handle, Installer, Kind, Scope};
+use crate::estate::{Detail, Handle, Installer, Kind, Scope, Tags};
 use crate::ownership::marks::{LOAD_BALANCER_CONTROLLER_KEY, is_tracked};
 use crate::ownership::{Cluster, ClusterId, Picture};
 
@@ -36,6 +36,11 @@ pub struct Profile<'p> {
     pub(crate) workloads: Vec<Handle>,
     pub(crate) objects: Vec<&'p ClusterObjects>,
     pub(crate) is_auto_mode: bool,
+    pub(super) ingress_classes: Vec<&'p IngressClass>,
+    pub(super) class_parameters: Vec<&'p ClassParameters>,
+    pub(super) has_node_classes: bool,
+    /// An API server listed every controller, so one that is not among them does not run.
+    pub(super) is_listed_in_full: bool,
     pub(super) has_classic_balancers: bool,
     /// The VPCs that it uses, where they are listed.
     pub(super) vpc_handles: Vec<Handle>,
@@ -96,6 +101,10 @@ impl<'p> Profile<'p> {
             has_classic_balancers: resources()
                 .any(|own| own.kind() == ClassicLoadBalancer && own.tags.contains(SERVICE_KEY)),
             has_provider_balancers: resources().any(|own| own.tags.contains(SERVICE_KEY)),
+            ingress_classes: objects.iter().flat_map(|own| &own.ingress_classes).collect(),
+            class_parameters: objects.iter().flat_map(|own| &own.class_parameters).collect(),
+            has_node_classes: objects.iter().any(|own| !own.node_classes.is_empty()),
+            is_listed_in_full: objects.iter().any(|own| own.has_all_controllers),
             vpc_handles: used(Vpc).collect(),
             tables: used(RouteTable).collect(),
             control_plane_subnet: (workloads.iter().find(is_control_plane))
@@ -145,7 +154,7 @@ impl<'p> Profile<'p> {
     pub fn presence(&self, program: Program) -> Presence {
         use Program::*;
         let is_deployed = |program| self.deployed(program).next().is_some();
-        let is_listed_in_full = self.objects.iter().any(|own| own.has_all_controllers);
+        let is_listed_in_full = self.is_listed_in_full;
         let is_configured = |program| self.configured(program).is_some();
         let (is_seen, is_absent) = match program {
             _ if is_configured(program) => return Presence::Seen,
@@ -159,7 +168,7 @@ impl<'p> Profile<'p> {
                     || self.settings.is_some_and(|own| !own.gates.is_empty()),
                 is_listed_in_full || !is_from(self.kubernetes, 1, 15, 0),
             ),
-            Karpenter => (self.objects.iter().any(|own| !own.node_classes.is_empty()), is_listed_in_full),
+            Karpenter => (self.has_node_classes, is_listed_in_full),
             VpcCni => (false, is_listed_in_full || self.installer == Some(Installer::Kops)),
             ClusterAutoscaler | NodeTerminationHandler | EbsCsiDriver => (false, is_listed_in_full),
         };
@@ -254,7 +263,7 @@ pub(super) fn is_true(value: &str) -> bool {
     matches!(value.trim(), "1" | "t" | "T" | "true" | "True" | "TRUE")
 }
 
-pub(crate) fn is_control_plane(tags: &crate::estate::Tags) -> bool {
+pub(crate) fn is_control_plane(tags: &Tags) -> bool {
     tags.contains("k8s.io/role/master") || tags.contains("k8s.io/role/control-plane")
 }
 

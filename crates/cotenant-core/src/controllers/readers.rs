@@ -108,6 +108,14 @@ impl<'p> Simulator<'p> {
                 Audience::NamedByKey => named(reading.rest(tag.key).unwrap_or_default()),
                 Audience::NamedByValue => named(tag.value),
                 Audience::Tenants => vpc.map_or(&[][..], |vpc| picture.clusters_in(vpc)).to_vec(),
+                Audience::Users if picture.used_by(tag.resource).is_empty() && kind == Kind::AutoScalingGroup => {
+                    // A group that no cluster marks can still be scaled or drained by one.
+                    let named_beside = estate[tag.resource]
+                        .tags
+                        .under("k8s.io/cluster-autoscaler/")
+                        .flat_map(|(name, _)| picture.cluster_meant(name, tag.scope, vpc));
+                    named_beside.chain(vpc.into_iter().flat_map(|vpc| self.tenants(vpc))).take(1).collect()
+                }
                 Audience::Users => picture.used_by(tag.resource).to_vec(),
                 Audience::Outside => Vec::new(),
             };
@@ -180,7 +188,7 @@ impl<'p> Simulator<'p> {
 
 impl Profile<'_> {
     pub(super) fn knows_node_classes(&self) -> bool {
-        self.objects.iter().any(|own| own.has_all_controllers || !own.node_classes.is_empty())
+        self.is_listed_in_full || self.has_node_classes
     }
 }
 

@@ -1,8 +1,8 @@
 use super::Rule;
 use crate::controllers::Simulator;
 use crate::controllers::selectors::Selector;
+use crate::estate::Kind;
 use crate::estate::kubernetes::SelectorTerm;
-use crate::estate::{Handle, Kind};
 use crate::finding::{Finding, Severity};
 use crate::ownership::{ClusterId, Picture, Status};
 
@@ -21,13 +21,7 @@ pub(super) fn check(picture: &Picture, findings: &mut Vec<Finding>) {
             let harm = if is_scaler { "nothing is scaled" } else { "it can launch no node" };
             let message =
                 format!("{subject} matches no {}, so {harm}. It asks for {}.", selector.kind.noun(), wanted(selector));
-            findings.push(report(message).help(match tagged_elsewhere(&simulator, cluster, selector) {
-                Some(subnet) => format!(
-                    "{} has those tags only in the account that shares it; tag it in the cluster's account too, or select it by id",
-                    estate[subnet].id
-                ),
-                None => format!("tag the {}s that it should use, or correct the selector", selector.kind.noun()),
-            }));
+            findings.push(report(message).help(remedy(&simulator, cluster, selector)));
         }
         for (resource, trespass) in
             selected.into_iter().filter_map(|own| Some((own, simulator.trespass(cluster, own)?)))
@@ -58,9 +52,28 @@ fn wanted(selector: &Selector) -> String {
     selector.terms.iter().map(describe).collect::<Vec<_>>().join(", or ")
 }
 
-/// A subnet of the cluster's VPC that would match if the cluster saw its owner's tags.
-fn tagged_elsewhere(simulator: &Simulator, cluster: ClusterId, selector: &Selector) -> Option<Handle> {
-    let estate = &simulator.picture.estate;
-    let mut subnets = simulator.profile(cluster).vpcs.iter().flat_map(|vpc| simulator.subnets_of(vpc)).copied();
-    subnets.find(|&subnet| selector.matches(estate, subnet, &estate[subnet].tags))
+fn remedy(simulator: &Simulator, cluster: ClusterId, selector: &Selector) -> String {
+    let (picture, estate) = (simulator.picture, &simulator.picture.estate);
+    let homes = simulator.profile(cluster).vpcs.iter().filter(|_| selector.kind == Kind::Subnet);
+    let subnets = || homes.clone().flat_map(|vpc| simulator.subnets_of(vpc)).copied();
+    if let Some(subnet) = subnets().find(|&subnet| selector.matches(estate, subnet, &estate[subnet].tags)) {
+        let id = &estate[subnet].id;
+        return format!(
+            "{id} has those tags only in the account that shares it; tag it in the cluster's account too, or select it by id"
+        );
+    }
+    let is_taken = |key: &&String| {
+        subnets().any(|subnet| {
+            estate[subnet]
+                .tags
+                .get(key)
+                .is_some_and(|value| picture.cluster_on(subnet, value).is_some_and(|own| own != cluster))
+        })
+    };
+    match selector.terms.iter().flat_map(|term| &term.tags).map(|(key, _)| key).find(is_taken) {
+        Some(key) => format!(
+            "`{key}` holds one value, and here it names another cluster. Add a key for each cluster, then change the selectors, then remove the old tag"
+        ),
+        None => format!("tag the {}s that it should use, or correct the selector", selector.kind.noun()),
+    }
 }

@@ -31,14 +31,14 @@ impl<'p> Profile<'p> {
 
     /// None when the Ingress is another controller's.
     fn parameters(&self, ingress: &Exposure) -> Option<Option<&'p ClassParameters>> {
-        let mut classes = self.objects.iter().flat_map(|objects| &objects.ingress_classes);
+        let mut classes = self.ingress_classes.iter();
         let Some(class) =
             classes.find(|class| ingress.class.as_ref().map_or(class.is_default, |name| *name == class.name))
         else {
             let own_class = self.option(Program::LoadBalancerController, "ingress-class").unwrap_or("alb");
             return (ingress.class.as_deref() == Some(own_class)).then_some(None);
         };
-        let mut parameters = self.objects.iter().flat_map(|objects| &objects.class_parameters);
+        let mut parameters = self.class_parameters.iter().copied();
         let is_ours = matches!(class.controller.as_str(), "ingress.k8s.aws/alb" | "eks.amazonaws.com/alb");
         is_ours.then(|| parameters.find(|own| Some(&own.name) == class.parameters.as_ref()))
     }
