@@ -143,7 +143,7 @@ pub struct Outcome {
 impl Outcome {
     pub(super) fn new(edit_count: usize, mut effects: Vec<Effect>, unseen: Vec<Unseen>) -> Self {
         fn order(effect: &Effect) -> impl Ord {
-            (!effect.is_loss, effect.when, effect.cluster, &effect.reader, &effect.consequence)
+            (!effect.is_loss, effect.when, effect.cluster, &effect.reader)
         }
         effects.sort_by(|a, b| order(a).cmp(&order(b)));
         let mut by_edit = vec![Vec::new(); if effects.is_empty() { 0 } else { edit_count }];

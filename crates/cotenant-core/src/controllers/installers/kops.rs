@@ -153,19 +153,22 @@ pub(super) fn listed_name(resource: &Resource) -> &str {
 }
 
 fn name_prefix(cluster: &str, kind: Kind) -> String {
-    const LONGEST_RULE_PREFIX: usize = 40;
     match kind {
         Kind::KeyPair => format!("kubernetes.{cluster}"),
         Kind::Queue => cluster.replace('.', "-"),
-        _ => cluster.chars().take(LONGEST_RULE_PREFIX).collect(),
+        _ => cluster.to_owned(),
     }
 }
 
 fn is_named_alike(cluster: &str, resource: &Resource) -> bool {
-    let rest = listed_name(resource).strip_prefix(&name_prefix(cluster, resource.kind()));
-    rest.is_some_and(|rest| {
-        resource.kind() != Kind::KeyPair || (cluster.contains('.') && (rest.is_empty() || rest.starts_with('-')))
-    })
+    /// A longer name is cut and ends in a hash, so it matches only the cluster's own rules.
+    const LONGEST_RULE_PREFIX: usize = 40;
+    let Some(rest) = listed_name(resource).strip_prefix(&name_prefix(cluster, resource.kind())) else { return false };
+    match resource.kind() {
+        Kind::KeyPair => cluster.contains('.') && (rest.is_empty() || rest.starts_with('-')),
+        Kind::EventRule => cluster.len() <= LONGEST_RULE_PREFIX,
+        _ => true,
+    }
 }
 
 /// What may be selected by its name alone.

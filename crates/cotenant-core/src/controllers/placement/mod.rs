@@ -179,8 +179,8 @@ impl<'a> Search<'a> {
     }
 
     fn named(&self, names: &[String], subnets: &[Handle], refusal: &mut Option<Refusal>) -> Vec<Handle> {
-        // Since 2.13 the controller takes one subnet for each mention; otherwise the counts must agree.
-        let takes_one = self.is_controller() && self.request.balancer.is_from(2, 13, 0);
+        // Since 3.2 the controller takes one subnet for each mention; otherwise the counts must agree.
+        let takes_one = self.is_controller() && self.request.balancer.is_from(3, 2, 0);
         let mut picked = Vec::new();
         for name in names {
             let found: Vec<Handle> =
