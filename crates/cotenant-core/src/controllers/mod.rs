@@ -22,6 +22,7 @@ mod workloads;
 
 use std::sync::OnceLock;
 
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 pub use edit::Edit;
@@ -93,7 +94,7 @@ impl<'p> Simulator<'p> {
             effects.sort_by_key(|effect| (!effect.is_loss, effect.when));
             Judgement { effects, is_alone, unseen: together.unseen_of(at).cloned() }
         };
-        edits.iter().enumerate().map(judge).collect()
+        edits.par_iter().enumerate().map(judge).collect()
     }
 
     /// Whether a route leads from the subnet to an internet gateway. None when its table was not read.
