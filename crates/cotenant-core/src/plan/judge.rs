@@ -41,6 +41,7 @@ pub(super) struct Judge<'a> {
     planned: &'a Planned,
     picture: &'a Picture,
     drift: FxHashMap<&'a str, &'a Change>,
+    are_values_current: bool,
 }
 
 /// One change, with all that bears on it.
@@ -54,12 +55,24 @@ pub(super) struct Case<'a> {
     /// What the refresh found on the same resource.
     pub drift: Option<&'a Change>,
     pub declared: Option<&'a CodeResource>,
+    /// The values that the code gives are those that the apply will write.
+    pub are_values_current: bool,
 }
 
 impl<'a> Judge<'a> {
     pub(super) fn new(planned: &'a Planned, picture: &'a Picture) -> Self {
         let live = planned.plan.drift.iter().filter(|drift| drift.deposed.is_none());
-        Self { planned, picture, drift: live.map(|drift| (drift.address.as_str(), drift)).collect() }
+        // Old values hold good as long as the plan changes nothing that a tag is made from.
+        let only_tags = |change: &Change| {
+            change.action == Action::Update && change.differing().all(|own| own.name.starts_with("tag"))
+        };
+        let are_values_current = !planned.has_old_values || planned.plan.changes.iter().all(only_tags);
+        Self {
+            planned,
+            picture,
+            are_values_current,
+            drift: live.map(|drift| (drift.address.as_str(), drift)).collect(),
+        }
     }
 
     fn case(&self, change: &'a Change, is_drift: bool) -> Case<'a> {
@@ -70,6 +83,7 @@ impl<'a> Judge<'a> {
             code,
             change,
             is_drift,
+            are_values_current: self.are_values_current,
             drift: self.drift.get(change.address.as_str()).copied().filter(|_| !is_drift),
             declared: code.filter(|_| !change.is_data).and_then(|code| code.resource(&change.address)),
         }

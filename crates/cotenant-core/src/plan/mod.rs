@@ -20,6 +20,7 @@ pub use answer::{Judged, Link, Part, PlanAnswer, Verdict};
 pub use configuration::{Block, Configuration, GUESS, ProviderSettings};
 pub use model::{Action, Attribute, Change, Edit, Plan, Secrecy};
 use rayon::prelude::*;
+pub use tag_causes::KEEP_TAG;
 
 pub(crate) use self::effects::{Effects, Placed};
 pub(crate) use self::group_rules::controller_behind;
@@ -35,8 +36,9 @@ pub struct Planned {
     pub plan: Plan,
     /// The root's name, or the plan's own where no root fits.
     pub root: String,
-    /// Evaluated with the plan's variables.
     pub code: Option<Code>,
+    /// The code was evaluated with the stored state, and not with the plan's variables and values.
+    pub has_old_values: bool,
 }
 
 /// Judges every change, and finds what the plan does not show.

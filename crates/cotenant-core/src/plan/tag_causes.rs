@@ -4,10 +4,14 @@ use super::judge::Case;
 use super::{Edit, Part, Secrecy, Verdict};
 use crate::estate::code::TagValue;
 use crate::estate::state::{Managed, SENSITIVE, shown_value};
-use crate::estate::tags::is_reserved;
-use crate::estate::{Kind, Tags};
+use crate::estate::tags::{cluster_of_key, is_reserved};
+use crate::estate::{Kind, Origin, Tags};
 use crate::finding::Location;
+use crate::ownership::Status;
 use crate::ownership::writers::{known_key, writer_of};
+
+/// Starts the `fix` of a tag that should stay. A caller that can work out the edit puts that in its place.
+pub const KEEP_TAG: &str = "`cotenant fix` shows the smallest edit that keeps the tag";
 
 /// One key of one attribute.
 pub(super) struct Tag<'a> {
@@ -92,12 +96,24 @@ impl Tag<'_> {
             Step::Adds => format!("puts back {name}, which {who} deleted"),
         };
         let mut fix = match step {
-            Step::Removes => "`cotenant fix` shows the smallest edit that keeps the tag".to_owned(),
+            Step::Removes if self.is_of_absent_cluster() => {
+                "apply it: the cluster is gone, so the tag will not come back".to_owned()
+            }
+            Step::Removes => KEEP_TAG.to_owned(),
             Step::Changes => "agree on one value, or take the key out of the code".to_owned(),
             Step::Adds => "make the other writer leave the key alone, or stop declaring it".to_owned(),
         };
         fix.extend(writer.as_ref().and_then(|(_, off_switch)| *off_switch).map(|switch| format!(". Or: {switch}")));
         Part { writer: writer.map(|(name, _)| name), ..self.part(Verdict::Fight, reason).fix(fix) }
+    }
+
+    fn is_of_absent_cluster(&self) -> bool {
+        let picture = self.case.picture;
+        let (Some(name), Some((_, handle))) = (cluster_of_key(self.key), self.case.in_estate()) else { return false };
+        // A listing that lacks the tag may be older than the cluster.
+        picture.estate[handle].origin == Origin::Aws
+            && picture.estate[handle].tags.contains(self.key)
+            && picture.cluster_on(handle, name).is_some_and(|cluster| picture[cluster].status == Status::Absent)
     }
 
     /// The refresh found that another writer took `step`.

@@ -258,7 +258,7 @@ impl Tagging<'_> {
                 format!("changes `{name}` to a value that is known only after the apply{why}"),
             )]
         };
-        let declared = match self.case.declared {
+        let declared = match self.case.declared.filter(|_| self.case.are_values_current) {
             Some(declared)
                 if name == "tags" && !declared.has_unknown_keys() && !declared.provider.ignore_tags.is_open =>
             {

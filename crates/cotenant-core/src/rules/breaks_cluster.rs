@@ -166,14 +166,16 @@ impl Report<'_> {
 
     fn loss(&self, placed: &Placed, effect: &Effect) -> Finding {
         let cluster = effect.cluster.map(|cluster| &self.picture[cluster].name);
-        let victim = match (cluster, &effect.reader) {
-            (Some(name), Reader::Workloads) => format!("breaks the cluster {name}"),
-            (Some(name), Reader::Delete(_)) => format!("makes the cluster {name} a danger"),
-            (Some(name), reader) => format!("breaks {reader} in the cluster {name}"),
-            (None, reader) => format!("breaks {reader}"),
-        };
         let when = if effect.when == When::Now { "at once".to_owned() } else { effect.when.to_string() };
-        let harm = format!("{victim} {when}: {}", effect.consequence);
+        let victim = match (cluster, &effect.reader) {
+            (Some(name), Reader::Workloads) => format!("breaks the cluster {name} {when}"),
+            (Some(name), reader @ Reader::Delete(_)) => {
+                format!("changes what `{reader}` will do for the cluster {name}")
+            }
+            (Some(name), reader) => format!("breaks {reader} in the cluster {name} {when}"),
+            (None, reader) => format!("breaks {reader} {when}"),
+        };
+        let harm = format!("{victim}: {}", effect.consequence);
         let mut finding = self.finding(placed, Severity::Error, format!("The plan {}, which {harm}.", deed(placed)));
         finding.cluster = cluster.cloned();
         finding.headline(format!("The plan {harm}.")).help(remedy(placed))

@@ -26,6 +26,7 @@ pub struct Unit {
     pub working_folder: Option<PathBuf>,
     pub location: Location,
     inputs: Map<String, Value>,
+    unknown_inputs: Vec<String>,
     generated: Vec<GeneratedFile>,
     variable_files: Vec<PathBuf>,
 }
@@ -178,6 +179,7 @@ impl Unit {
             working_folder,
             location,
             inputs,
+            unknown_inputs,
         }
     }
 
@@ -186,6 +188,7 @@ impl Unit {
         RootRequest {
             source: self.source.as_deref(),
             inputs: Some(&self.inputs),
+            unknown_inputs: &self.unknown_inputs,
             generated: &self.generated,
             variable_files: &self.variable_files,
             working_folder: self.working_folder.as_deref(),

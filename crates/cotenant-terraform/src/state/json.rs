@@ -144,9 +144,11 @@ impl<'de: 'a, 'a> Deserialize<'de> for Object<'a> {
     }
 }
 
+/// How many levels a decoder takes.
+pub(crate) const DEEPEST: usize = 128;
+
 /// Whether the text nests past what a decoder takes. Skipping a value has no such limit.
 pub(crate) fn is_too_deep(text: &str) -> bool {
-    const DEEPEST: usize = 128;
     let (mut depth, mut bytes) = (0usize, text.bytes());
     while let Some(byte) = bytes.next() {
         match byte {

@@ -95,7 +95,16 @@ impl StateError {
 
 impl<'a> StateFile<'a> {
     pub fn parse(text: &'a str) -> Result<Self, StateError> {
-        formats::parse(text)
+        let file = formats::parse(text)?;
+        // Counting brackets is far quicker than following them, and rules out nearly every instance.
+        let is_too_deep = |text: &str| {
+            let count = |bracket| memchr::memchr_iter(bracket, text.as_bytes()).count();
+            count(b'{') + count(b'[') > json::DEEPEST && json::is_too_deep(text)
+        };
+        if file.instances.iter().any(|instance| is_too_deep(instance.attributes.get())) {
+            return Err(JsonFault::TooDeep.into());
+        }
+        Ok(file)
     }
 
     /// What the state manages. No other attribute goes into it, and sensitive tag values are masked.

@@ -1,6 +1,6 @@
 //! Input, output and exit codes.
 
-use cotenant_lab::sandbox;
+use cotenant_lab::{World, sandbox};
 use serde_json::{Value, json};
 
 use crate::labelled::{case, document};
@@ -126,5 +126,24 @@ fn a_binary_plan_without_a_program_to_read_it_says_so() {
 
 #[test]
 fn text_leads_with_what_is_real_and_folds_the_rest() {
-    insta::assert_snapshot!(case("ignore-tags-and-aliases").run(&["plan", "plan.json"]), @"");
+    let run = case("ignore-tags-and-aliases").run(&["plan", "plan.json"]).exits(1);
+    let headings =
+        ["Real changes\n  update  aws_route_table.private\n", "error[breaks-cluster]", "Fights:", "Perpetual:"];
+    let places = headings.map(|heading| run.stdout.find(heading).unwrap_or_else(|| panic!("no `{heading}` in {run}")));
+    assert!(places[0] == 0 && places.is_sorted(), "{run}");
+    run.says(
+        "- Adds the tag `kubernetes.io/role/internal-elb`, which `ignore_tags` hides from every refresh \
+         (main.tf:16): aws_subnet.private[0] and aws_subnet.private[1]",
+    )
+    .says("aws_subnet.pods fix: ignore the key `karpenter.sh/discovery`")
+    .says("5 real changes, 3 fights and 6 perpetual diffs.");
+}
+
+#[test]
+fn the_key_of_a_cluster_that_is_gone_is_not_worth_keeping() {
+    let mut world = World::new();
+    world.subnet("subnet-1", 'a').shared("red");
+    let sandbox = sandbox!();
+    sandbox.with(&world).write("plan.json", undoing("kubernetes.io/cluster/red").to_string());
+    sandbox.run(&["plan", "plan.json"]).exits(0).says("fix: apply it: the cluster is gone");
 }

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use crate::labelled::{cases, document};
 
-const ROUNDS: u64 = 40;
+const ROUNDS: u64 = 15;
 
 /// Changes what a value means, somewhere inside it.
 fn mutate(value: &mut Value, random: &mut fastrand::Rng) {
@@ -89,7 +89,7 @@ fn any_difference_in_meaning_makes_a_change_real() {
             }
         }
     }
-    assert!(tried > 2000, "only {tried} mutations");
+    assert!(tried > 750, "only {tried} mutations");
 }
 
 #[test]

@@ -182,7 +182,9 @@ fn attributes_from_before_terraform_0_12_are_read() {
 #[test]
 fn a_bad_state_is_refused_with_a_hint_and_no_secret() {
     let whole = vpc_state("hunter2");
+    let deep = whole.replace("\"hunter2\"}", &format!("{}{}}}", "[".repeat(100_000), "]".repeat(100_000)));
     let cases = [
+        (&deep[..], "nested deeper"),
         (&whole[..whole.len() - 3], "cut short"),
         ("", "empty"),
         (r#"{"serial":1,"lineage":"a","meta":{},"encrypted_data":"hunter2","encryption_version":"v0"}"#, "encrypted"),

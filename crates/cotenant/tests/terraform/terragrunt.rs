@@ -70,10 +70,14 @@ fn a_repository_with_two_units_and_s3_state_is_checked_in_one_command() {
     );
     let found: Vec<_> =
         check["findings"].as_array().unwrap().iter().map(|own| [&own["rule"], &own["root"], &own["tag"]]).collect();
-    // The first needs the generated provider and the unit's inputs; the second its source and state.
+    // Between them, these need each unit's source, inputs, generated provider and state.
     assert_eq!(
         found,
-        [["ignored-declared-tag", "live/prod", "kubernetes.io/role/elb"], ["tag-fight", "live/dev", "Team"]]
+        [
+            ["ignored-declared-tag", "live/prod", "kubernetes.io/role/elb"],
+            ["tag-fight", "live/dev", "Team"],
+            ["unwritten-tag", "live/prod", "kubernetes.io/role/elb"]
+        ]
     );
     assert_eq!(owner(&sandbox.json(&["who", "--live", "--terragrunt"]), &vpcs[1]), "live/prod");
     assert!(aws.writes().is_empty());

@@ -1,3 +1,4 @@
+mod remedies;
 mod text;
 
 use std::path::PathBuf;
@@ -71,6 +72,7 @@ pub fn run(args: Args, global: &Global) -> Result<Exit> {
     let planned = Box::leak(Box::new(planned));
     let plan = Box::leak(Box::new(review(planned, picture)?));
     let excepted = unused_exception::filter(picture, &mut plan.findings);
+    remedies::spell_out(plan, planned, picture);
     let plan = &*plan;
     let answer = Answer { plan, excepted, coverage: &picture.estate.coverage };
 

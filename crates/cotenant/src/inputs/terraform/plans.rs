@@ -1,6 +1,6 @@
 //! Reads plans, and ties each to the root that it was made from.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use cotenant_core::estate::state::{Managed, Root, State};
@@ -22,7 +22,7 @@ pub fn read(
     roots: &mut Vec<Root>,
 ) -> Result<Vec<Planned>> {
     // The command has a plan of its own, and others that lie near it are of other days.
-    if context.wants.already_read.is_some() {
+    if context.wants.already_read.is_some() || (documents.is_empty() && binary.is_empty()) {
         return Ok(Vec::new());
     }
     let shown = binary.iter().map(|path| tools::show(&context.args.terraform, path));
@@ -51,11 +51,25 @@ pub fn parse(document: &Document) -> Result<PlanFile<'_>> {
 pub struct Joiner {
     reader: Reader,
     blocks: matching::Blocks,
+    /// The roots whose state has each resource, by its address and id.
+    by_resource: HashMap<(String, String), Vec<usize>>,
+    by_folder: HashMap<PathBuf, Vec<usize>>,
 }
 
 impl Joiner {
     pub fn new(args: &InputArgs, roots: &[Root]) -> Self {
-        Self { reader: code::reader(&args.code, &[]), blocks: matching::Blocks::of(&roots.iter().collect::<Vec<_>>()) }
+        let mut by_resource: HashMap<(String, String), Vec<usize>> = HashMap::new();
+        let mut by_folder: HashMap<PathBuf, Vec<usize>> = HashMap::new();
+        for (at, root) in roots.iter().enumerate() {
+            for (address, id) in root.state.iter().flat_map(managed) {
+                by_resource.entry((address.to_owned(), id.to_owned())).or_default().push(at);
+            }
+            if let Some(folder) = &root.folder {
+                by_folder.entry(real(folder)).or_default().push(at);
+            }
+        }
+        let blocks = matching::Blocks::of(&roots.iter().collect::<Vec<_>>());
+        Self { reader: code::reader(&args.code, &[]), blocks, by_resource, by_folder }
     }
 
     /// With `is_newest`, the plan's refreshed state takes the place of the root's stored one.
@@ -85,6 +99,7 @@ impl Joiner {
             || request.filter(|_| has_code).map(|request| self.reader.evaluate(&request)).transpose(),
         );
         let name = root.map_or(&document.source, |root| &root.name).clone();
+        let has_old_values = request.is_none();
         let code = code?.or_else(|| root?.code.clone());
         match owner.map(|at| &mut roots[at]) {
             Some(root) if is_newest || root.state.is_none() => {
@@ -97,7 +112,7 @@ impl Joiner {
             _ if prior.entries.is_empty() => {}
             _ => roots.push(Root { name: document.source.clone(), state: Some(prior), ..Root::default() }),
         }
-        Ok(Planned { plan, root: name, code })
+        Ok(Planned { plan, root: name, code, has_old_values })
     }
 
     /// The root whose state has the plan's resources; or else one without a state, or with an empty
@@ -106,17 +121,20 @@ impl Joiner {
         if roots.is_empty() {
             return None;
         }
-        let planned: HashSet<_> = managed(prior).collect();
-        let shared = |root: &Root| root.state.iter().flat_map(managed).filter(|own| planned.contains(own)).count();
-        let most_alike = (0..roots.len()).map(|at| (shared(&roots[at]), roots[at].code.is_some(), at)).max();
-        let by_state = most_alike.filter(|(shared, ..)| *shared > 0).map(|(.., at)| at);
+        let mut shared: HashMap<usize, usize> = HashMap::new();
+        for (address, id) in managed(prior).take_while(|_| !self.by_resource.is_empty()) {
+            for &at in self.by_resource.get(&(address.to_owned(), id.to_owned())).into_iter().flatten() {
+                *shared.entry(at).or_default() += 1;
+            }
+        }
+        let most_alike = shared.into_iter().map(|(at, shared)| (roots[at].code.is_some(), shared, at)).max();
+        let by_state = most_alike.map(|(.., at)| at);
 
         let folder = document.path.as_deref().and_then(Path::parent).map(|folder| real(&tidy(folder)));
-        let is_beside = |&at: &usize| roots[at].folder.as_deref().is_some_and(|own| Some(real(own)) == folder);
+        let beside = folder.and_then(|folder| self.by_folder.get(&folder)).map_or(&[][..], Vec::as_slice);
         // A state with other resources at the same addresses is another workspace's.
         let is_free = |&at: &usize| roots[at].state.as_ref().is_none_or(|state| managed(state).next().is_none());
-        let by_place =
-            || (0..roots.len()).filter(is_beside).filter(is_free).find(|&at| self.blocks.fits(at, file.addresses()));
+        let by_place = || beside.iter().copied().filter(is_free).find(|&at| self.blocks.fits(at, file.addresses()));
         let by_code = || by_place().or_else(|| self.blocks.owner(file.addresses())).filter(is_free);
         by_state.filter(|&at| roots[at].code.is_some()).or_else(by_code).or(by_state)
     }
