@@ -1,0 +1,6 @@
+stage = "from-tfvars"
+extra = null
+clusters = {
+  blue  = { owned = true }
+  green = { tags = { Colour = "green" } }
+}
