@@ -115,7 +115,7 @@ pub(crate) fn tidy(path: &Path) -> PathBuf {
     for part in path.components() {
         match part {
             Component::CurDir => {}
-            Component::ParentDir if tidied.file_name().is_some() => drop(tidied.pop()),
+            Component::ParentDir if tidied.file_name().is_some() => _ = tidied.pop(),
             _ => tidied.push(part),
         }
     }

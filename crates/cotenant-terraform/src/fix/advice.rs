@@ -74,7 +74,7 @@ fn conflict(survey: &Survey, finding: &Finding, resource: Option<&CodeResource>)
         return Some(by_hand(rule, "Move the map in `volume_tags` to the root device.", why).showing(code));
     }
     // Where the owner only removes the key, an edit makes it ignore the key.
-    let is_about_removal = finding.location.as_ref().is_some_and(|at| survey.is_tags_of_resource(at));
+    let is_about_removal = finding.location.as_ref().is_some_and(|at| !survey.with_tags_at(at).is_empty());
     let why = "They give it different values. To drop a tag resource, forget it like this: destroying it would delete the tag.";
     let address = without_keys(finding.address.as_ref()?);
     let code = ["removed {", &format!("  from = {address}"), "", "  lifecycle {", "    destroy = false", "  }", "}"]

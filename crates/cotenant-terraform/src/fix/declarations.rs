@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use cotenant_core::controllers::{self, Effect, Simulator};
 use cotenant_core::estate::code::{DeclaredTag, Role};
+use cotenant_core::ownership::{Picture, Status};
 use cotenant_core::rules::Rule;
 
 use super::edit::{Change, Edit};
@@ -13,9 +15,44 @@ use super::{Planner, Remedy, RemedyKind};
 /// One tag on one resource, and the block type that holds it if it is not the resource's own.
 type Use<'a> = (Subject<'a>, &'a DeclaredTag, Option<&'static str>);
 
+/// Addresses and keys.
+type Helped = Vec<(String, String)>;
+
+/// What a running cluster would notice if the declared stale keys went, as a clause for each address and key.
+fn harms_of_removal<'a>(picture: &Picture, reported: &Reported<'a>) -> BTreeMap<(&'a str, &'a str), String> {
+    let (mut subjects, mut edits) = (Vec::new(), Vec::new());
+    for finding in reported.of(Rule::StaleClusterTag) {
+        let (Some(id), Some(address), Some(key)) = (&finding.resource, &finding.address, &finding.tag) else {
+            continue;
+        };
+        for resource in picture.estate.find(id) {
+            subjects.push((address.as_str(), key.as_str()));
+            edits.push(controllers::Edit::RemoveTag {
+                resource,
+                scope: picture.estate[resource].scope.clone(),
+                key: key.clone(),
+            });
+        }
+    }
+    if edits.is_empty() {
+        return BTreeMap::new();
+    }
+    let outcome = Simulator::new(picture).run(&edits);
+    let harm = |effect: &Effect| {
+        let cluster = &picture[effect.cluster?];
+        let matters = cluster.status == Status::Running && (effect.is_loss || effect.changes_subnets());
+        matters.then(|| format!("without the key, in the cluster {}, {}", cluster.name, effect.consequence))
+    };
+    let harms = subjects
+        .into_iter()
+        .enumerate()
+        .filter_map(|(at, subject)| Some((subject, outcome.of_edit(at).find_map(harm)?)));
+    harms.collect()
+}
+
 impl<'a> Planner<'a> {
-    pub(super) fn remove_stale_keys(&mut self, reported: &Reported) {
-        let mut stale: BTreeMap<(Spot, &str), (&DeclaredTag, Vec<(String, String)>)> = BTreeMap::new();
+    pub(super) fn remove_stale_keys(&mut self, picture: &Picture, reported: &Reported) {
+        let mut stale: BTreeMap<(Spot, &str), (&DeclaredTag, Helped)> = BTreeMap::new();
         for finding in reported.of(Rule::StaleClusterTag) {
             let (Some(root), Some(address), Some(key)) = (&finding.root, &finding.address, &finding.tag) else {
                 continue;
@@ -50,8 +87,9 @@ impl<'a> Planner<'a> {
             }
         }
         let uses = self.uses(!stale.is_empty());
+        let harms = harms_of_removal(picture, reported);
         for ((spot, key), (tag, helped)) in stale {
-            let uses = &uses[&spot];
+            let uses = uses.get(&spot).map_or(&[][..], Vec::as_slice);
             let objection = if let Some((other, ..)) = uses.iter().find(|(_, own, _)| own.key != tag.key) {
                 Some(format!("the same expression gives `{}` another key", other.resource.shown_address()))
             } else if let Some((template, ..)) = uses.iter().find(|(.., nested)| *nested == Some("tag_specifications"))
@@ -61,7 +99,7 @@ impl<'a> Planner<'a> {
                     template.resource.shown_address()
                 ))
             } else {
-                None
+                helped.iter().find_map(|(address, key)| harms.get(&(address.as_str(), key.as_str())).cloned())
             };
             let why = "Its cluster no longer exists, and Terraform would put back a tag that `gc` removed. \
                        If the cluster is still to come, name it under `[clusters]` in cotenant.toml instead.";

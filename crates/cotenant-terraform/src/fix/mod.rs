@@ -6,6 +6,7 @@
 mod advice;
 mod declarations;
 mod edit;
+mod fights;
 mod ignores;
 mod narrow;
 mod protect;
@@ -15,6 +16,7 @@ mod survey;
 use cotenant_core::estate::state::Root;
 use cotenant_core::finding::Finding;
 use cotenant_core::ownership::Picture;
+use cotenant_core::plan::Planned;
 use cotenant_core::rules::Rule;
 
 use self::edit::Editor;
@@ -43,17 +45,19 @@ pub struct ForeignTag<'a> {
 }
 
 /// Mends these findings, which are the picture's less those that exceptions cover.
-pub fn mend(picture: &Picture, findings: &[Finding]) -> Result<Mending, CodeError> {
+/// A plan shows further tags that others wrote.
+pub fn mend(picture: &Picture, findings: &[Finding], plans: &[Planned]) -> Result<Mending, CodeError> {
     let reported = Reported::new(findings);
+    let planned = fights::in_plans(picture, plans);
     let mut planner = Planner::new(&picture.estate.roots);
     // What is taken out of the code no longer counts as declared, so that comes first.
-    planner.remove_stale_keys(&reported);
+    planner.remove_stale_keys(picture, &reported);
     planner.remove_duplicate_defaults(&reported);
     planner.survey.index_declared_keys();
     let listings = survey::Listings::new(picture);
     planner.narrow_ignores(&listings, &reported);
     planner.mend_ignore_changes(&listings, &reported);
-    let mut wanted = planner.fought_tags(picture, &reported);
+    let mut wanted = planner.fought_tags(picture, &reported, &planned);
     wanted.extend(planner.tags_of_tag_resources(picture, &reported));
     planner.protect_all(wanted);
     planner.remedies.extend(advice::for_findings(&planner.survey, findings));

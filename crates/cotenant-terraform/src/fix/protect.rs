@@ -5,18 +5,16 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use cotenant_core::estate::code::CodeResource;
 use cotenant_core::estate::code::address::without_keys;
-use cotenant_core::estate::code::{CodeResource, Role, Target};
-use cotenant_core::estate::tags::{CLUSTER_KEY_PREFIX, cluster_of_key};
-use cotenant_core::finding::{Finding, Severity};
-use cotenant_core::ownership::writers::known_key;
-use cotenant_core::ownership::{Picture, Status, Threat};
+use cotenant_core::estate::tags::CLUSTER_KEY_PREFIX;
 use cotenant_core::rules::Rule;
-use rustc_hash::{FxHashMap, FxHashSet};
+use cotenant_core::words::literals;
+use rustc_hash::FxHashMap;
 
 use super::edit::{Change, Edit, quoted};
-use super::survey::{Reported, Spot, Subject};
-use super::{Planner, Remedy, RemedyKind, advice};
+use super::survey::{Spot, Subject};
+use super::{Planner, Remedy, RemedyKind};
 
 /// One tag on one resource that must survive the next apply.
 #[derive(Clone)]
@@ -30,6 +28,8 @@ pub(super) struct Wanted<'a> {
     /// A wider prefix protected it until now, so a narrower one is the closest to what was meant.
     pub was_under_prefix: bool,
     pub off_switch: Option<&'static str>,
+    /// It is the key of a cluster that no longer exists.
+    pub is_stale: bool,
 }
 
 /// A remedy, and the edits that carry it out unless it is for a person to do.
@@ -41,7 +41,7 @@ pub(super) struct Proposal {
 impl<'a> Wanted<'a> {
     pub fn new(rule: Rule, subject: Subject<'a>, key: &'a str) -> Self {
         let address = subject.resource.shown_address();
-        Self { rule, subject, address, key, value: None, was_under_prefix: false, off_switch: None }
+        Self { rule, subject, address, key, value: None, was_under_prefix: false, off_switch: None, is_stale: false }
     }
 }
 
@@ -59,82 +59,13 @@ fn family(key: &str) -> &str {
 fn remedy(wanted: &[Wanted], summary: String, why: String) -> Remedy {
     let switches: BTreeSet<&str> = wanted.iter().filter_map(|own| own.off_switch).collect();
     let why = switches.into_iter().fold(why, |why, switch| format!("{why} To end it at the source instead: {switch}."));
+    let stale = " It covers the key of a cluster that no longer exists, which `cotenant gc` can remove from AWS.";
+    let why = if wanted.iter().any(|own| own.is_stale) { why + stale } else { why };
     let helped = wanted.iter().map(|own| (own.address.clone(), own.key.to_owned()));
     Remedy::new(wanted[0].rule, RemedyKind::Edit, summary, why).helping(helped)
 }
 
 impl<'a> Planner<'a> {
-    /// The tags that `tag-fight` reports and that are worth keeping.
-    pub(super) fn fought_tags(&mut self, picture: &'a Picture, reported: &Reported) -> Vec<Wanted<'a>> {
-        let mut wanted = Vec::new();
-        let is_needed = |finding: &&Finding| finding.severity == Severity::Error;
-        let needed: FxHashSet<_> = reported
-            .of(Rule::TagFight)
-            .filter(is_needed)
-            .map(|own| (own.resource.as_deref(), own.tag.as_deref()))
-            .collect();
-        for fight in picture.tag_fights() {
-            let (root, address, key) = (fight.manager.root, &fight.manager.entry.address, fight.key);
-            if !reported.has(Rule::TagFight, root, address, key) {
-                continue;
-            }
-            let resource = &picture.estate[fight.resource];
-            let off_switch =
-                picture.tag_writer(fight.resource, &resource.scope, key).and_then(|writer| writer.off_switch);
-            let cluster = cluster_of_key(key).and_then(|name| picture.cluster_on(fight.resource, name));
-            let is_stale = cluster.is_some_and(|cluster| picture[cluster].status == Status::Absent);
-            let has_other_writer = known_key(key).is_some()
-                || needed.contains(&(Some(resource.id.as_str()), Some(key)))
-                || picture.holds(fight.resource).any(|held| held.key == key);
-            let advice = match (&fight.threat, self.survey.subject(&root.name, address)) {
-                (Threat::Overwrites { location, .. }, _) => advice::overwritten(key, off_switch).at(location),
-                (Threat::Removes(location), _) if fight.is_in_state && (is_stale || !has_other_writer) => {
-                    advice::dropped(key, is_stale).at(location)
-                }
-                (Threat::Removes(_), Some(subject)) => {
-                    let value =
-                        Some(fight.value).filter(|value| picture.shown_value(fight.resource, key, value) == *value);
-                    wanted.push(Wanted {
-                        address: address.clone(),
-                        value,
-                        off_switch,
-                        ..Wanted::new(Rule::TagFight, subject, key)
-                    });
-                    continue;
-                }
-                _ => advice::unknown_stance(root),
-            };
-            self.remedies.push(advice.helping([(address.clone(), key.to_owned())]));
-        }
-        wanted
-    }
-
-    /// The keys that tag resources write, on the owners that would remove them.
-    pub(super) fn tags_of_tag_resources(&self, picture: &'a Picture, reported: &Reported<'a>) -> Vec<Wanted<'a>> {
-        let mut wanted = Vec::new();
-        for finding in reported.of(Rule::TagResourceConflict) {
-            let (Some(root), Some(address), Some(key)) = (&finding.root, &finding.address, &finding.tag) else {
-                continue;
-            };
-            let Some(Role::Tags { target: Target { address, id }, .. }) =
-                self.survey.subject(root, address).map(|own| &own.resource.role)
-            else {
-                continue;
-            };
-            let managers =
-                id.iter().flat_map(|id| picture.estate.find(id)).flat_map(|handle| picture.estate.managers(handle));
-            let by_id = managers.map(|found| (found.root.name.as_str(), found.entry.address.as_str()));
-            let owners = address.iter().map(|address| (root.as_str(), &**address)).chain(by_id);
-            let owners = owners.filter_map(|(root, address)| self.survey.subject(root, address));
-            wanted.extend(
-                owners
-                    .filter(|owner| owner.removes(key))
-                    .map(|owner| Wanted::new(Rule::TagResourceConflict, owner, key)),
-            );
-        }
-        wanted
-    }
-
     pub(super) fn protect_all(&mut self, wanted: Vec<Wanted<'a>>) {
         self.propose(wanted).into_iter().for_each(|proposal| self.accept(proposal));
     }
@@ -206,10 +137,15 @@ impl<'a> Planner<'a> {
                 "Nothing that this provider serves declares the key, so one exact entry covers every resource, those inside modules too."
             }
         };
+        let prefixes: Vec<&str> =
+            provider.ignore_tags.entries.iter().filter(|own| own.is_prefix).map(|own| own.text.as_str()).collect();
+        let why = match wanted[0].rule == Rule::TagFight && !prefixes.is_empty() {
+            true => format!("It does not fall under {}. {why}", literals(prefixes)),
+            false => why.to_owned(),
+        };
         let edit = provider_edit(wanted[0].subject, text, is_prefix);
-        let remedy =
-            remedy(wanted, format!("Ignore the {noun} `{text}` on the provider `{}`.", provider.name), why.to_owned())
-                .showing(["ignore_tags {".to_owned(), format!("  {argument} = [{}]", quoted(text)), "}".to_owned()]);
+        let remedy = remedy(wanted, format!("Ignore the {noun} `{text}` on the provider `{}`.", provider.name), why)
+            .showing(["ignore_tags {".to_owned(), format!("  {argument} = [{}]", quoted(text)), "}".to_owned()]);
         let location = edit.as_ref().map(|edit| edit.at.clone()).filter(|at| at.line > 0);
         Proposal { remedy: Remedy { location, ..remedy }, edits: edit.into_iter().collect() }
     }

@@ -57,7 +57,7 @@ pub(super) struct Survey<'a> {
     pub inlets: FxHashMap<(Spot, &'a str), Vec<Subject<'a>>>,
     /// The keys that are being taken out of the code.
     pub removed: FxHashSet<Spot>,
-    tag_places: FxHashSet<&'a Location>,
+    tag_places: FxHashMap<&'a Location, Vec<Subject<'a>>>,
     real_paths: RefCell<FxHashMap<String, Rc<PathBuf>>>,
 }
 
@@ -73,12 +73,12 @@ impl<'a> Survey<'a> {
             blocks: BTreeMap::new(),
             inlets: FxHashMap::default(),
             removed: FxHashSet::default(),
-            tag_places: FxHashSet::default(),
+            tag_places: FxHashMap::default(),
             real_paths: RefCell::default(),
         };
         for subject in survey.subjects.clone() {
             let resource = subject.resource;
-            survey.tag_places.insert(resource.tags_location());
+            survey.tag_places.entry(&**resource.tags_location()).or_default().push(subject);
             survey.providers.entry(survey.provider_of(subject)).or_default().subjects.push(subject);
             survey.blocks.entry(survey.spot(&resource.block.location)).or_default().push(subject);
             let nested = resource.nested_tags.iter().map(|nested| &nested.tags);
@@ -119,9 +119,9 @@ impl<'a> Survey<'a> {
         }
     }
 
-    /// Whether this is where a finding points when a resource neither declares nor ignores a key.
-    pub fn is_tags_of_resource(&self, location: &Location) -> bool {
-        self.tag_places.contains(location)
+    /// The instances that a finding points at when they neither declare nor ignore a key.
+    pub fn with_tags_at(&self, location: &Location) -> &[Subject<'a>] {
+        self.tag_places.get(location).map_or(&[], Vec::as_slice)
     }
 
     pub fn is_removed(&self, tag: &DeclaredTag) -> bool {

@@ -10,7 +10,7 @@ use crate::finding::Location;
 pub enum TagStance {
     /// The code sets the key, in `tags`, `default_tags` or a `tag` block.
     Declares {
-        /// None when it is unknown or sensitive.
+        /// None when it is unknown or sensitive, or when it is unknown whether an apply enforces it.
         value: Option<String>,
         location: Location,
         /// An ignore covers the key too, so another writer's value is left alone.
@@ -52,7 +52,8 @@ impl Code {
         let protection = protection.or(old_form.map(|(entry, _)| &entry.location));
         if let Some(tag) = resource.declared_tag(key) {
             let may_be_overridden = resource.tags.get(key).is_none() && resource.tags.keys().any(|own| own.may_be(key));
-            let value = tag.value.known().filter(|_| !may_be_overridden).map(str::to_owned);
+            let is_in_force = !may_be_overridden && (protection.is_some() || !resource.provider.ignore_tags.is_open);
+            let value = tag.value.known().filter(|_| is_in_force).map(str::to_owned);
             return TagStance::Declares { value, location: (*tag.location).clone(), is_ignored: protection.is_some() };
         }
         let mut keys = resource.tags.keys().chain(resource.default_tags().into_iter().flat_map(|tags| tags.keys()));

@@ -1,6 +1,5 @@
 //! `count` and `for_each`: from a block to its instances.
 
-use std::fmt::Write;
 use std::rc::Rc;
 
 use cotenant_core::estate::code::address::{ANY_KEY, keys};
@@ -53,7 +52,7 @@ pub(crate) fn quoted_key(key: &str) -> String {
             '\t' => quoted.push_str("\\t"),
             '"' | '\\' => quoted.extend(['\\', character]),
             '$' | '%' if key[at + 1..].starts_with('{') => quoted.extend([character; 2]),
-            _ if character.is_control() => drop(write!(quoted, "\\u{:04x}", character as u32)),
+            _ if character.is_control() => quoted += &format!("\\u{:04x}", character as u32),
             _ => quoted.push(character),
         }
     }
@@ -118,7 +117,6 @@ impl<'a> Evaluator<'a> {
             self.settle_by_state(&mut instances, address, is_set);
         }
         self.make_room(instances.len(), block.header)?;
-        self.steps_left += limits::STEPS_PER_INSTANCE * instances.len() as u64;
         Ok(instances)
     }
 

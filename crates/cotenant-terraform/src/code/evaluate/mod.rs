@@ -158,6 +158,11 @@ impl<'a> Evaluator<'a> {
         Ok(())
     }
 
+    /// A large root may take more steps in all, but no one expression may.
+    pub fn start_instance(&mut self) {
+        self.steps_left = limits::STEPS.min(self.steps_left + limits::STEPS_PER_INSTANCE);
+    }
+
     /// Counts a level of recursion towards the limit that protects the stack.
     pub fn deeper(&mut self, site: Site, work: impl FnOnce(&mut Self) -> Evaluated) -> Evaluated {
         if self.depth == limits::EVALUATION_DEPTH {

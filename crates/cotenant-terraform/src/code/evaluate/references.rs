@@ -100,7 +100,9 @@ impl Evaluator<'_> {
                 Step::Attribute(name) => self.member(&value, name)?,
                 Step::LegacyIndex(at) => self.index(&value, &(*at).into())?,
                 Step::Index(key) => self.evaluate(key, env).and_then(|key| self.index(&value, &key))?,
-                Step::FullSplat | Step::AttributeSplat => self.splat(value, &rest[..reach], site, env)?,
+                Step::FullSplat | Step::AttributeSplat => {
+                    self.deeper(site, |this| this.splat(value, &rest[..reach], site, env))?
+                }
             };
             steps = &rest[reach..];
         }

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use cotenant_core::estate::code::UnseenCause;
+use cotenant_core::estate::tags::TAG_LIMIT;
 use rustc_hash::FxHashMap;
 
 use super::{Env, Evaluated, Evaluator, Slot, Stop};
@@ -129,9 +130,9 @@ impl<'a> Evaluator<'a> {
         // Setting an input that was left to its default would drop what the default holds.
         if let Data::Map(map) = &mut value.data
             && (is_passed || map.all().next().is_none())
+            && map.entries.len() <= TAG_LIMIT
             && self.tree(caller).download.is_none()
         {
-            self.spend(map.entries.len(), call.header)?;
             std::rc::Rc::make_mut(map).add_inlets([InletSite {
                 call: call.header,
                 input: name.clone(),

@@ -76,7 +76,10 @@ pub(super) fn code(reader: &Reader, request: &RootRequest) -> Result<Code, CodeE
     let names = tree.module.files.iter().map(|file| &file.source.name).filter(|name| !name.ends_with(".json"));
     let rank =
         |name: &&String| ["providers.tf", "provider.tf", "main.tf", ""].iter().position(|own| name.ends_with(own));
-    code.provider_file = names.min_by_key(rank).filter(|_| request.source.is_none()).cloned();
+    // A provider block would break a module that others call, and clash with one that Terragrunt generates.
+    let is_applied = request.state.is_some() || tree.module.backend().is_some();
+    let is_unit = request.source.is_some() || request.folder.join("terragrunt.hcl").exists();
+    code.provider_file = names.min_by_key(rank).filter(|_| is_applied && !is_unit).cloned();
     let mut seen = FxHashSet::default();
     for own in tree.loaded() {
         for file in own.module.files.iter().filter(|file| seen.insert(file.source.site)) {
@@ -111,6 +114,7 @@ impl Extractor<'_> {
     }
 
     fn module(&mut self, id: ScopeId) -> Evaluated<()> {
+        self.evaluator.start_instance();
         let scope = self.evaluator.scope(id);
         let (module, bare_prefix) = (&scope.tree.module, without_keys(&scope.prefix));
         for (name, call) in &module.calls.all {
@@ -163,10 +167,11 @@ impl Extractor<'_> {
         for id in self.instances_of(scope, name)? {
             let instance = self.evaluator.instance(id);
             self.subject = instance.address.clone();
+            self.evaluator.start_instance();
             let shared = shared.get_or_insert_with(|| Arc::new(self.resource_block(&instance))).clone();
             let provider = self.provider_of(&instance)?;
             let is_certain = instance.each.is_certain && self.evaluator.scope(scope).is_certain;
-            if shared.resource_type == "aws_eks_cluster" && is_certain {
+            if shared.resource_type == "aws_eks_cluster" {
                 let name = self.evaluator.attribute(id, &"name".into())?;
                 self.code.eks_clusters.extend(name.public_text().as_deref().map(str::to_owned));
             }

@@ -24,6 +24,7 @@ impl Extractor<'_> {
         for id in self.instances_of(scope, name)? {
             let instance = self.evaluator.instance(id);
             let env = instance.env();
+            self.evaluator.start_instance();
             let mut within =
                 self.argument(block, "id", env)?.public_text().or(self.argument(block, "vpc_id", env)?.public_text());
             let mut wanted: Vec<(String, Vec<String>, Option<Site>)> = Vec::new();

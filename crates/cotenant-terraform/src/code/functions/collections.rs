@@ -239,11 +239,18 @@ fn merge(arguments: &[Value]) -> Option<Value> {
     let mut merged = Map::default();
     for argument in arguments.iter().filter(|argument| !argument.is_null()) {
         let mut map = argument.to_map()?;
-        for open in map.unnamed.iter().chain(&map.possible) {
+        let mut starts = FxHashSet::default();
+        for open in map
+            .unnamed
+            .iter()
+            .chain(&map.possible)
+            .filter(|open| open.key.is_known() || starts.insert(open.key.start()))
+        {
             // The key stays, but the later map may give it another value.
-            for (_, entry) in merged.entries.iter_mut().filter(|(key, _)| open.may_have_key(key)) {
-                if entry.value.equals(&open.value) != Some(true) {
-                    (entry.value.data, entry.value.origin) = (Data::Unknown, open.value.origin);
+            for (_, entry) in merged.entries.range_mut(open.key.start()..).take_while(|(key, _)| open.may_have_key(key))
+            {
+                if !open.key.is_known() || entry.value.equals(&open.value) != Some(true) {
+                    (entry.value.data, entry.value.origin) = (Data::Unknown, None);
                 }
             }
         }

@@ -68,7 +68,7 @@ fn scan(text: &str) -> Line {
                 open.push(b'{');
                 at += 1;
             }
-            (Some(b'"'), b'"') | (Some(b'{'), b'}') => drop(open.pop()),
+            (Some(b'"'), b'"') | (Some(b'{'), b'}') => _ = open.pop(),
             (Some(b'"'), _) => {}
             (_, b'"') | (Some(_), b'{') => open.push(byte),
             (Some(_), _) => {}

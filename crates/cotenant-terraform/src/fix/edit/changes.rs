@@ -26,11 +26,11 @@ pub(super) fn apply(fragment: &mut Fragment, offset: usize, mut changes: Changes
             Change::RemoveTag => remove_tag(fragment, own().start)?,
             Change::Replace { text } => fragment.text.replace_range(own(), &text),
             Change::IgnoreTag { text, is_prefix } => {
-                drop(lists.entry(SETTINGS[usize::from(is_prefix)]).or_default().insert(quoted(&text)))
+                lists.entry(SETTINGS[usize::from(is_prefix)]).or_default().insert(quoted(&text));
             }
-            Change::IgnoreChange { entry } => drop(lists.entry(SETTINGS[2]).or_default().insert(entry)),
+            Change::IgnoreChange { entry } => _ = lists.entry(SETTINGS[2]).or_default().insert(entry),
             Change::Declare { input, key, value } => {
-                drop(inputs.entry(input).or_default().insert(format!("{} = {}", quoted(&key), quoted(&value))))
+                inputs.entry(input).or_default().insert(format!("{} = {}", quoted(&key), quoted(&value)));
             }
         }
     }
@@ -120,7 +120,7 @@ fn add_to_setting(fragment: &mut Fragment, (kind, name): (&str, &str), mut new: 
     };
     match (&last_literal(value, &["concat", "setunion"]).kind, &value.kind) {
         (ExprKind::List(items), _) => {
-            items.iter().for_each(|item| drop(new.remove(&fragment.text[item.site.span()])));
+            items.iter().for_each(|item| _ = new.remove(&fragment.text[item.site.span()]));
             if !new.is_empty() {
                 fragment.append(
                     last_literal(value, &["concat", "setunion"]).site.span(),

@@ -6,7 +6,6 @@ mod fragment;
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
-use std::fmt::Write;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -86,8 +85,8 @@ pub fn quoted(text: &str) -> String {
                 literal.extend([character; 2])
             }
             // Parsers disagree about a run of these before a brace, but not about escapes.
-            '$' | '%' if opens(at) => drop(write!(literal, "\\u{:04x}", character as u32)),
-            _ if character.is_control() || is_invisible => drop(write!(literal, "\\u{:04x}", character as u32)),
+            '$' | '%' if opens(at) => literal += &format!("\\u{:04x}", character as u32),
+            _ if character.is_control() || is_invisible => literal += &format!("\\u{:04x}", character as u32),
             _ => literal.push(character),
         }
     }
@@ -125,8 +124,10 @@ impl Editor {
             Some(ReadOnly::Downloaded(_)) => {
                 Err("the code is in a downloaded module, which only its authors can change".to_owned())
             }
-            Some(ReadOnly::Generated(source)) => Err(format!("{name} is generated, so the edit belongs in {source}")),
-            None if name.ends_with(".json") => Err(format!("{name} is JSON, which `fix` does not edit")),
+            Some(ReadOnly::Generated(source)) => {
+                Err(format!("the file {name} is generated, so the edit belongs in {source}"))
+            }
+            None if name.ends_with(".json") => Err(format!("the file {name} is JSON, which `fix` does not edit")),
             None => File::open(name).map(Rc::new),
         };
         self.files.borrow_mut().entry(name.to_owned()).or_insert_with(open).clone()
@@ -141,9 +142,9 @@ impl Editor {
         let edited = file
             .item_at(edit.at.span.start)
             .and_then(|item| file.edited(item, vec![(edit.at.span.clone(), edit.change.clone())]));
-        edited
-            .is_none()
-            .then(|| format!("{}:{} computes it in a way that `fix` cannot edit", edit.at.file, edit.at.line))
+        edited.is_none().then(|| {
+            format!("the code at {}:{} computes it in a way that `fix` cannot edit", edit.at.file, edit.at.line)
+        })
     }
 
     /// Takes an edit that has no [`Self::obstacle`].
@@ -194,10 +195,10 @@ impl File {
         let bytes = read_bytes(Path::new(name)).map_err(|error| error.to_string())?;
         let (text, _, is_damaged) = UTF_8.decode(&bytes);
         if is_damaged {
-            return Err(format!("{name} is not valid UTF-8, and would not survive an edit"));
+            return Err(format!("the file {name} is not valid UTF-8, and would not survive an edit"));
         }
-        let body =
-            native::parse_body(&text, Site::default()).map_err(|_| format!("{name} has changed since it was read"))?;
+        let body = native::parse_body(&text, Site::default())
+            .map_err(|_| format!("the file {name} has changed since it was read"))?;
         let sites =
             body.blocks.iter().map(|block| block.site).chain(body.attributes.iter().map(|attribute| attribute.site));
         let mut items: Vec<Range<usize>> = sites.map(Site::span).collect();

@@ -20,6 +20,7 @@ Examples:
   cotenant fix --live                     Show the edits as a diff, with the reason for each
   cotenant fix --live --write             Make them
   cotenant fix infra/ snapshot.json       Against a saved scan, with no credentials
+  cotenant fix . plan.json                Keep the tags that this plan would strip
 
 Exit 1: edits are still to be written, or something is left to do by hand.")]
 pub struct Args {
@@ -55,7 +56,7 @@ pub fn run(args: Args, global: &Global) -> Result<Exit> {
     }
     let mut findings = rules::check(picture);
     unused_exception::filter(picture, &mut findings);
-    let mending = fix::mend(picture, &findings)?;
+    let mending = fix::mend(picture, &findings, &loaded.plans)?;
     if args.write {
         mending.changes.iter().try_for_each(|change| output::save(Path::new(&change.file), &change.bytes))?;
     }

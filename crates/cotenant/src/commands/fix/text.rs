@@ -17,10 +17,10 @@ pub(super) fn print(answer: &FixAnswer, in_full: bool) -> Result<()> {
     page.print()?;
     answer.files.iter().try_for_each(|file| print_diff(&file.diff))?;
 
-    let mut page = Page::for_stdout();
     if !answer.remedies.is_empty() {
-        page.line(0, &[]);
+        output::print_verbatim("\n")?;
     }
+    let mut page = Page::for_stdout();
     output::add_coverage(&mut page, answer.coverage);
     page.paragraph(0, Tone::Strong, &summary(answer));
     page.print()
