@@ -57,7 +57,9 @@ pub fn module(bench: &mut Bench) -> Result<()> {
     });
 
     bench.report.heading(&format!("module: terraform-aws-eks; {tflint_version}, checkov {checkov_version}"));
-    let [ours, tflint, checkov] = bench.measure([&ours, &tflint, &checkov])?;
+    let [ours, tflint] = bench.measure([&ours, &tflint])?;
+    // It takes about a minute.
+    let checkov = checkov.run(&bench.sandbox)?;
     bench.report.cost("cotenant", ours);
     bench.report.cost("tflint", tflint);
     bench.report.cost("checkov", checkov);

@@ -30,7 +30,7 @@ fn check_estate(bench: &mut Bench, name: &str, about: &str, size: Size, [of_aws,
 }
 
 pub fn plan(bench: &mut Bench) -> Result<()> {
-    let size = Size { networks: 20, roots: 1, services: 105, drifted: 10, clusters: 3, leftovers: 0, nodes: 0 };
+    let size = Size { networks: 20, roots: 1, services: 112, drifted: 10, clusters: 3, leftovers: 0, nodes: 0 };
     let folder = fresh_folder("plan")?;
     let verdicts = Estate::new(size).write_plan(&folder.join("plan.json"))?;
     let job =

@@ -25,7 +25,7 @@ const TYPES: &str = "vpc subnet route-table internet-gateway nat-gateway elastic
 pub fn scan(bench: &mut Bench) -> Result<()> {
     let (custodian, version) = bench.peer("custodian", "version")?;
     let (folder, aws, mut sandbox) = (fresh_folder("scan")?, Aws::start(), Sandbox::new(&bench.cotenant));
-    aws.connect(&mut sandbox);
+    aws.connect(sandbox.set("AWS_DEFAULT_REGION", "us-east-1"));
     let instances: Vec<String> = (0..3).flat_map(|number| stage_cluster(&aws, number)).collect();
     let policies: Vec<Value> = TYPES.split_whitespace().map(|name| json!({"name": name, "resource": name})).collect();
     write(&folder.join("policies.json"), json!({"policies": policies}).to_string())?;
