@@ -26,11 +26,11 @@ pub struct Options {
     /// A checkout of terraform-aws-modules/terraform-aws-eks, for `module`
     #[arg(long, env = "COTENANT_BENCH_EKS", value_name = "FOLDER")]
     eks_module: Option<PathBuf>,
-    /// The binary to measure [default: the cotenant beside this program]
-    #[arg(long, value_name = "FILE")]
+    /// The binary to measure [default: the release build]
+    #[arg(long, env = "COTENANT_BENCH_BINARY", value_name = "FILE")]
     cotenant: Option<PathBuf>,
     /// How many runs each median is taken of
-    #[arg(long, default_value_t = 5, value_parser = clap::value_parser!(u8).range(1..))]
+    #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u8).range(1..))]
     runs: u8,
     /// Measure the scaling of only this command; repeat it for several
     #[arg(long = "command", value_name = "COMMAND", value_parser = benchmarks::SCALED_COMMANDS)]

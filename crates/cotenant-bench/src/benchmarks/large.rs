@@ -11,10 +11,10 @@ use crate::measure::Job;
 use crate::report::{MEGABYTE, Target};
 
 pub fn check(bench: &mut Bench) -> Result<()> {
-    let usual = Size { networks: 20, roots: 1, services: 200, drifted: 20, clusters: 3, leftovers: 10, nodes: 190 };
+    let usual = Size { networks: 20, roots: 1, services: 200, drifted: 20, clusters: 3, leftovers: 10, nodes: 191 };
     check_estate(bench, "check", "as the AWS CLI and Terraform print them", usual, [4, 2])?;
     // Instances and their interfaces are long, and half of an export is indentation. Both are cheap to pass over.
-    let lean = Size { networks: 5900, roots: 1, services: 0, drifted: 0, clusters: 0, leftovers: 0, nodes: 0 };
+    let lean = Size { networks: 6250, roots: 1, services: 0, drifted: 0, clusters: 0, leftovers: 0, nodes: 0 };
     check_estate(bench, "check-lean", "networks alone, with no white space", lean, [0, 0])
 }
 
@@ -30,7 +30,7 @@ fn check_estate(bench: &mut Bench, name: &str, about: &str, size: Size, [of_aws,
 }
 
 pub fn plan(bench: &mut Bench) -> Result<()> {
-    let size = Size { networks: 20, roots: 1, services: 112, drifted: 10, clusters: 3, leftovers: 0, nodes: 0 };
+    let size = Size { networks: 20, roots: 1, services: 113, drifted: 10, clusters: 3, leftovers: 0, nodes: 0 };
     let folder = fresh_folder("plan")?;
     let verdicts = Estate::new(size).write_plan(&folder.join("plan.json"))?;
     let job =

@@ -46,7 +46,7 @@ pub struct Bench {
 
 impl Bench {
     pub fn new(options: Options) -> Result<Self> {
-        let binary = options.cotenant.clone().unwrap_or(std::env::current_exe()?.with_file_name("cotenant"));
+        let binary = options.cotenant.clone().unwrap_or_else(|| repository().join("target/release/cotenant"));
         let cotenant = binary.canonicalize().with_context(|| format!("cannot find {}", binary.display()))?;
         let mut sandbox = Sandbox::new(&cotenant);
         sandbox.set("TFLINT_DISABLE_VERSION_CHECK", "1").set("CKV_SKIP_PACKAGE_UPDATE_CHECK", "true");

@@ -22,10 +22,10 @@ pub fn resources(bench: &mut Bench) -> Result<()> {
     compare(bench, "resources", |times| Size {
         networks: 10,
         roots: 1,
-        services: 40 * times,
+        services: 35 * times,
         drifted: 4 * times,
         clusters: 3,
-        leftovers: 2 * times,
+        leftovers: 10 * times,
         nodes: 38 * times,
     })
 }
@@ -38,7 +38,7 @@ pub fn changes(bench: &mut Bench) -> Result<()> {
         services: 300 * times,
         drifted: 300 * times,
         clusters: 2,
-        leftovers: 300 * times,
+        leftovers: 200 * times,
         nodes: 10,
     })
 }
@@ -149,7 +149,7 @@ impl Case {
             }
             "blockers" => self.verify_blockers(output),
             "teardown" => acts_on("delete", &network.leftovers),
-            "handover" => acts_on("tag", &network.leftovers),
+            "handover" => acts_on("tag", &network.left_subnets),
             "claim" => acts_on("tag", &network.drifted_groups),
             "release" => acts_on("untag", &network.drifted_groups),
             "gc" => {

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 
 use super::{Bench, fresh_folder};
 use crate::answers::{self, expect};
-use crate::generate::write;
+use crate::generate::{cluster_key, write};
 use crate::measure::{Job, median, median_cost};
 use crate::report::{Target, seconds};
 
@@ -117,7 +117,7 @@ fn stage_cluster(aws: &Client, number: usize) -> Vec<String> {
     aws.internet_gateway(&vpc);
     aws.nat_gateway(&subnets[0]);
     for subnet in &subnets {
-        aws.tag(subnet, &crate::generate::cluster_key(&name), "shared");
+        aws.tag(subnet, &cluster_key(&name), "shared");
     }
     for role in ["cluster", "node", "controller"] {
         aws.call("iam", "create_role", json!({"RoleName": format!("{name}-{role}"), "AssumeRolePolicyDocument": "{}"}));
@@ -147,5 +147,7 @@ fn stage_cluster(aws: &Client, number: usize) -> Vec<String> {
         });
         aws.call("elbv2", "create_listener", listener);
     }
-    (0..10).map(|at| aws.instance(&private[at % 3], &[&groups[4]])).collect()
+    let nodes: Vec<String> = (0..10).map(|at| aws.instance(&private[at % 3], &[&groups[4]])).collect();
+    aws.call("ec2", "create_tags", json!({"Resources": nodes, "Tags": [{"Key": cluster_key(&name), "Value": "owned"}]}));
+    nodes
 }

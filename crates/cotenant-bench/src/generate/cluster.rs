@@ -1,7 +1,7 @@
 //! An EKS cluster as `templates/cluster.tf` builds it, and what its controllers add.
 
 use super::compute::{Holder, Interface, borrowed};
-use super::network::{Network, ZONES};
+use super::network::{Network, ZONE_IDS, ZONES};
 use super::template::{Tags, fill, list, merged, tag_list, tag_map, tags};
 use super::terraform::{Instance, Module};
 use super::{Estate, cluster_key};
@@ -10,6 +10,7 @@ use super::{Estate, cluster_key};
 const NODES_OF_GROUP: usize = 2;
 const NODES_PER_VOLUME: usize = 2;
 const NODES_PER_INGRESS: usize = 10;
+const LEFTOVERS_PER_SUBNET: usize = 10;
 const BALANCING_ARN: &str = "arn:aws:elasticloadbalancing:us-east-1:123456789012";
 
 impl Estate {
@@ -66,6 +67,14 @@ impl Estate {
 
     pub(super) fn add_leftovers(&mut self, network: &mut Network, ingresses: usize) {
         network.leftovers = (0..ingresses).flat_map(|at| self.add_ingress(network, &network.retired, at)).collect();
+        let of_kops = tags(&[(&cluster_key(&network.retired), "owned"), ("KubernetesCluster", &network.retired)]);
+        for at in 0..ingresses.div_ceil(LEFTOVERS_PER_SUBNET) {
+            let (id, cidr) = (self.id("subnet"), format!("{}.{}.{}/27", network.prefix(), 192 + at / 8, at % 8 * 32));
+            let zone = [("zone", ZONES[at % 3]), ("zone_id", ZONE_IDS[at % 3])];
+            self.list("Subnets", &[("id", &id), ("vpc", &network.vpc), ("cidr", &cidr), zone[0], zone[1]], &of_kops);
+            network.left_subnets.push(id);
+        }
+        network.leftovers.extend_from_slice(&network.left_subnets);
         self.expect("orphan", network.leftovers.len());
     }
 

@@ -36,7 +36,7 @@ pub struct Size {
     /// How many of the services have a security group that someone else has tagged.
     pub drifted: usize,
     pub clusters: usize,
-    /// How many load balancers the deleted cluster has left.
+    /// How many load balancers the deleted cluster has left. For every ten, it has left a subnet too.
     pub leftovers: usize,
     /// In each cluster.
     pub nodes: usize,

@@ -6,7 +6,7 @@ use super::terraform::{Instance, Module};
 use super::{Estate, cluster_key};
 
 pub const ZONES: [&str; 3] = ["us-east-1a", "us-east-1b", "us-east-1c"];
-const ZONE_IDS: [&str; 3] = ["use1-az6", "use1-az1", "use1-az2"];
+pub const ZONE_IDS: [&str; 3] = ["use1-az6", "use1-az1", "use1-az2"];
 
 #[derive(Default)]
 pub struct Network {
@@ -24,6 +24,8 @@ pub struct Network {
     pub drifted_groups: Vec<String>,
     /// What a teardown of [`Self::retired`] should delete.
     pub leftovers: Vec<String>,
+    /// Those of the leftovers that it can hand over.
+    pub left_subnets: Vec<String>,
     pub(super) cidr: String,
     pub(super) number: usize,
 }
