@@ -148,6 +148,10 @@ fn stage_cluster(aws: &Client, number: usize) -> Vec<String> {
         aws.call("elbv2", "create_listener", listener);
     }
     let nodes: Vec<String> = (0..10).map(|at| aws.instance(&private[at % 3], &[&groups[4]])).collect();
-    aws.call("ec2", "create_tags", json!({"Resources": nodes, "Tags": [{"Key": cluster_key(&name), "Value": "owned"}]}));
+    aws.call(
+        "ec2",
+        "create_tags",
+        json!({"Resources": nodes, "Tags": [{"Key": cluster_key(&name), "Value": "owned"}]}),
+    );
     nodes
 }
