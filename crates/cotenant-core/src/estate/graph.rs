@@ -1,5 +1,6 @@
 //! The ties between resources, resolved and indexed both ways.
 
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::index::{Lists, Table};
@@ -24,20 +25,14 @@ impl Graph {
         let count = table.resources().len();
         let (mut needs, mut references) = (Vec::with_capacity(count * 3), Vec::new());
         let mut parents = vec![None; count];
-        let balancers = balancers_by_arn_ending(table);
-        for (handle, resource) in table.iter() {
-            each_tie(resource, &mut |tie, kind, id| {
-                let id = if kind == Kind::LoadBalancer { balancers.get(id).copied().unwrap_or(id) } else { id };
-                for other in table.resolve(&resource.scope, kind, id).filter(|&other| other != handle) {
-                    match tie {
-                        Tie::Needs => needs.push((handle, other)),
-                        Tie::NeededBy => needs.push((other, handle)),
-                        Tie::HasPart => parents[other.index()] = Some(handle),
-                        Tie::PartOf => parents[handle.index()] = Some(other),
-                        Tie::RefersTo => references.push((other, handle)),
-                    }
-                }
-            });
+        for (handle, tie, other) in resolved_ties(table).into_iter().flatten() {
+            match tie {
+                Tie::Needs => needs.push((handle, other)),
+                Tie::NeededBy => needs.push((other, handle)),
+                Tie::HasPart => parents[other.index()] = Some(handle),
+                Tie::PartOf => parents[handle.index()] = Some(other),
+                Tie::RefersTo => references.push((other, handle)),
+            }
         }
         add_ties_of_states(table, roots, states, &mut needs);
         add_main_tables(table, &mut needs);
@@ -56,6 +51,24 @@ impl Graph {
 
 pub(super) fn stated_vpc(resource: &Resource) -> Option<&str> {
     if resource.kind() == Kind::Vpc { Some(&resource.id) } else { resource.vpc.as_deref() }
+}
+
+/// In the order of the resources, in batches that were looked up side by side.
+fn resolved_ties(table: &Table) -> Vec<Vec<(Handle, Tie, Handle)>> {
+    const BATCH: usize = 2048;
+    let balancers = balancers_by_arn_ending(table);
+    let resolve = |resources: &[(Handle, &Resource)]| {
+        let mut ties = Vec::new();
+        for &(handle, resource) in resources {
+            each_tie(resource, &mut |tie, kind, id| {
+                let id = if kind == Kind::LoadBalancer { balancers.get(id).copied().unwrap_or(id) } else { id };
+                let others = table.resolve(&resource.scope, kind, id).filter(|&other| other != handle);
+                ties.extend(others.map(|other| (handle, tie, other)));
+            });
+        }
+        ties
+    };
+    table.iter().collect::<Vec<_>>().par_chunks(BATCH).map(resolve).collect()
 }
 
 fn balancers_by_arn_ending(table: &Table) -> FxHashMap<&str, &str> {

@@ -44,11 +44,17 @@ impl Tags {
     }
 
     pub fn get(&self, key: &str) -> Option<&str> {
-        self.position(key).ok().map(|at| self.0[at].1.as_str())
+        // Among a few keys the lengths nearly always tell, while each step of a search reads a key from memory.
+        const FEW: usize = 16;
+        let found = match self.0.len() {
+            ..=FEW => self.0.iter().find(|(own, _)| own == key),
+            _ => self.position(key).ok().map(|at| &self.0[at]),
+        };
+        found.map(|(_, value)| value.as_str())
     }
 
     pub fn contains(&self, key: &str) -> bool {
-        self.position(key).is_ok()
+        self.get(key).is_some()
     }
 
     pub fn insert(&mut self, key: impl Into<String>, value: impl Into<String>) {
@@ -75,7 +81,10 @@ impl Tags {
 
     /// The value of this cluster's key.
     pub fn for_cluster(&self, cluster: &str) -> Option<&str> {
-        self.under(CLUSTER_KEY_PREFIX).find(|(name, _)| *name == cluster).map(|(_, value)| value)
+        let length = CLUSTER_KEY_PREFIX.len() + cluster.len();
+        let is_its_key =
+            |key: &str| key.len() == length && key.ends_with(cluster) && key.starts_with(CLUSTER_KEY_PREFIX);
+        self.iter().find(|(key, _)| is_its_key(key)).map(|(_, value)| value)
     }
 
     pub fn is_empty(&self) -> bool {

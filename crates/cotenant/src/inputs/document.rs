@@ -1,6 +1,5 @@
 //! The text of one input.
 
-use std::borrow::Cow;
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -46,12 +45,12 @@ impl Document {
 
     /// UTF-8, or whatever a byte order mark says.
     pub fn decode(source: String, bytes: Vec<u8>) -> Self {
-        let text = match encoding_rs::UTF_8.decode(&bytes).0 {
+        let decode = |bytes: &[u8]| encoding_rs::UTF_8.decode(bytes).0.into_owned();
+        let text = match String::from_utf8(bytes) {
+            Ok(text) if text.starts_with('\u{feff}') => decode(text.as_bytes()),
             // Keeping the buffer halves the memory that a large input takes.
-            Cow::Borrowed(same) if same.len() == bytes.len() => {
-                String::from_utf8(bytes).expect("the decoder accepted it")
-            }
-            decoded => decoded.into_owned(),
+            Ok(text) => text,
+            Err(error) => decode(error.as_bytes()),
         };
         Self { source, path: None, text }
     }
