@@ -10,7 +10,8 @@ use cotenant_core::rules::Rule;
 use super::edit::{Change, Edit};
 use super::protect::{Proposal, sentence};
 use super::survey::{Reported, Spot, Subject};
-use super::{Planner, Remedy, RemedyKind};
+use super::{Planner, Remedy, RemedyKind, quoted};
+use crate::code::source::real_path;
 
 /// One tag on one resource, and the block type that holds it if it is not the resource's own.
 type Use<'a> = (Subject<'a>, &'a DeclaredTag, Option<&'static str>);
@@ -48,6 +49,14 @@ fn harms_of_removal<'a>(picture: &Picture, reported: &Reported<'a>) -> BTreeMap<
         .enumerate()
         .filter_map(|(at, subject)| Some((subject, outcome.of_edit(at).find_map(harm)?)));
     harms.collect()
+}
+
+/// Such a line serves whichever cluster the next caller names, and must stay.
+fn is_built_by_module(subject: &Subject, spot: &Spot, tag: &DeclaredTag, key: &str) -> bool {
+    let is_literal = tag.location.span.len() == quoted(key).len();
+    let is_in_root =
+        subject.root.folder.as_deref().is_some_and(|folder| spot.0.parent() == Some(real_path(folder).as_path()));
+    !is_literal && !is_in_root && !tag.location.span.is_empty()
 }
 
 impl<'a> Planner<'a> {
@@ -98,6 +107,10 @@ impl<'a> Planner<'a> {
                     "it also changes the launch template `{}`, which can replace nodes",
                     template.resource.shown_address()
                 ))
+            } else if uses.iter().any(|(subject, ..)| is_built_by_module(subject, &spot, tag, key)) {
+                Some(
+                    "a module builds the key from its inputs, so it is the module's call that has to change".to_owned(),
+                )
             } else {
                 helped.iter().find_map(|(address, key)| harms.get(&(address.as_str(), key.as_str())).cloned())
             };
@@ -134,7 +147,7 @@ impl<'a> Planner<'a> {
             } else {
                 let code = [format!(
                     "tags = {{ for key, value in TAGS : key => value if key != {} }}",
-                    super::quoted(&tag.key.to_string())
+                    quoted(&tag.key.to_string())
                 )];
                 let obstacle = "The map that holds it has other uses, so filter it where this resource takes it.";
                 self.remedies.push(remedy.at(subject.resource.tags_location()).showing(code).by_hand(obstacle));

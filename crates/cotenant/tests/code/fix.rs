@@ -317,3 +317,19 @@ fn a_plan_shows_foreign_tags_without_aws() {
     sandbox.run(&["fix", "network"]).never_says("KubernetesCluster");
     sandbox.run(&["fix", "network", "plan.json"]).exits(1).says("Ignore the key `KubernetesCluster`");
 }
+
+#[test]
+fn a_stale_key_that_a_module_builds_from_its_input_is_left_to_the_caller() {
+    let code = "module \"net\" {\n  source = \"./net\"\n  name = \"red\"\n}\n";
+    let tags = [("vpc-1", "kubernetes.io/cluster/red", "shared")];
+    let sandbox = estate(code, &[("module.net.aws_vpc.a", "vpc-1")], &tags);
+    let module = "variable \"name\" {}\nresource \"aws_vpc\" \"a\" {\n  tags = { \"kubernetes.io/cluster/${var.name}\" = \"shared\" }\n}\n";
+    refused(sandbox.write("net/main.tf", module)).says("the module's call that has to change");
+}
+
+#[test]
+fn a_stale_key_stays_where_its_removal_would_move_a_running_clusters_load_balancers() {
+    let code = "resource \"aws_subnet\" \"a\" {\n  tags = { \"kubernetes.io/cluster/red\" = \"shared\" }\n}\n";
+    let sandbox = estate(code, &BOTH[..1], &[("subnet-1", "kubernetes.io/cluster/red", "shared")]);
+    refused(&sandbox).says("Without the key, in the cluster blue");
+}
