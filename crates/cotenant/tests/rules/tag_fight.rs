@@ -77,6 +77,7 @@ fn two_spare_tags_can_be_needed_as_a_pair_and_repeats_are_one_paragraph() {
     let mut world = World::new();
     world.subnet("subnet-a", 'a').shared("other").subnet("subnet-b", 'b').shared("other").subnet("subnet-nodes", 'c');
     let state = world.state("net", &[("aws_subnet.a", "subnet-a"), ("aws_subnet.b", "subnet-b")]);
+    world.route_table("rtb-1", "igw-1", &["subnet-a", "subnet-b", "subnet-nodes"]);
     world.instance("i-1", "subnet-nodes", &[]).owned("blue");
     for id in ["subnet-a", "subnet-b"] {
         world.get(id).tags.insert("kubernetes.io/cluster/blue", "shared");
