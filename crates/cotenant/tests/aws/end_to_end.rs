@@ -70,7 +70,8 @@ fn the_example_has_the_faults_that_its_readme_names() {
     sandbox.copy(&repository().join("examples/shared-vpc"));
     let answer = sandbox.run(&["check", "--format", "json"]).exits(1).json();
     let rules: BTreeSet<&str> = column(&answer["findings"], "rule").into_iter().collect();
-    assert_eq!(rules, ["ignored-declared-tag", "locked-out", "orphan", "stale-cluster-tag", "tag-fight"].into());
+    let named = ["breaks-cluster", "ignored-declared-tag", "locked-out", "orphan", "stale-cluster-tag", "tag-fight"];
+    assert_eq!(rules, named.into());
     assert_eq!(answer["coverage"]["complete"], true);
 
     let plan = sandbox.json(&["plan", "plan.json", "."]);

@@ -114,7 +114,8 @@ fn a_tag_is_allowed_by_resource_and_key() {
         policy["Statement"][1],
         json!({
             "Effect": "Allow",
-            "Action": ["ec2:DeleteTags"],
+            // The step goes through the ledger, which may have an earlier value to put back.
+            "Action": ["ec2:CreateTags", "ec2:DeleteTags"],
             "Resource": [format!("arn:aws:ec2:us-east-1:*:vpc/{vpc}")],
             "Condition": {
                 "ForAllValues:StringEquals": {"aws:TagKeys": ["kubernetes.io/cluster/gone${*}"]},
