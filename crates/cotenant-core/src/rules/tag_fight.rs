@@ -53,7 +53,9 @@ fn report(picture: &Picture, fight: &TagFight, judgement: &Judgement) -> Finding
         Threat::Removes(location) => finding(severity, "The next apply removes")
             .at(location, "the key is neither declared nor ignored here")
             .help(match is_stale && need.is_none() {
-                true => "let the apply remove it".to_owned(),
+                true => {
+                    "let the apply remove it before you run `cotenant fix`, which keeps every foreign tag".to_owned()
+                }
                 false => format!("`cotenant fix` shows the smallest edit that keeps it{off_switch}"),
             }),
         Threat::Overwrites { location, .. } => finding(severity, "The next apply overwrites the value of")
