@@ -19,6 +19,7 @@ fn root(name: &str) -> PathBuf {
 fn estate(code: &str, managed: &[(&str, &str)], tags: &[(&str, &str, &str)]) -> Sandbox {
     let mut world = World::new();
     world.subnet("subnet-1", 'a').subnet("subnet-2", 'b').instance("i-1", "subnet-1", &[]).owned("blue");
+    world.route_table("rtb-1", "igw-1", &["subnet-1", "subnet-2"]);
     let mut state: serde_json::Value = serde_json::from_str(&world.state("net", managed)).unwrap();
     for (entry, (address, _)) in state["resources"].as_array_mut().unwrap().iter_mut().zip(managed) {
         let (address, key) = address.strip_suffix("[0]").map_or((*address, None), |address| (address, Some(0)));
