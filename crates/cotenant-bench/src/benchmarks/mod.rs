@@ -5,6 +5,7 @@ mod large;
 mod scaling;
 mod scan;
 
+use std::net::TcpListener;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -48,9 +49,7 @@ impl Bench {
     pub fn new(options: Options) -> Result<Self> {
         let binary = options.cotenant.clone().unwrap_or_else(|| repository().join("target/release/cotenant"));
         let cotenant = binary.canonicalize().with_context(|| format!("cannot find {}", binary.display()))?;
-        let mut sandbox = Sandbox::new(&cotenant);
-        sandbox.set("TFLINT_DISABLE_VERSION_CHECK", "1").set("CKV_SKIP_PACKAGE_UPDATE_CHECK", "true");
-        sandbox.set("BC_SKIP_MAPPING", "true");
+        let sandbox = offline_sandbox(&cotenant)?;
         Ok(Self { sandbox, cotenant, options, report: Report::default() })
     }
 
@@ -85,6 +84,16 @@ impl Bench {
         let said = self.sandbox.program(&path).arg(version_argument).output()?.stdout;
         Ok((path, String::from_utf8_lossy(&said).lines().next().unwrap_or_default().to_owned()))
     }
+}
+
+/// Turns the peers' downloads and update checks off. Should one still try HTTPS, it meets a proxy that hangs up.
+fn offline_sandbox(cotenant: &Path) -> Result<Sandbox> {
+    let (mut sandbox, proxy) = (Sandbox::new(cotenant), TcpListener::bind("127.0.0.1:0")?);
+    sandbox.set("HTTPS_PROXY", format!("http://{}", proxy.local_addr()?));
+    std::thread::spawn(move || proxy.incoming().for_each(drop));
+    sandbox.set("TFLINT_DISABLE_VERSION_CHECK", "1");
+    sandbox.set("CKV_SKIP_PACKAGE_UPDATE_CHECK", "true").set("BC_SKIP_MAPPING", "true");
+    Ok(sandbox)
 }
 
 /// An empty folder for a benchmark's inputs. They stay there afterwards, for a profiler.

@@ -143,10 +143,7 @@ impl Case {
                 expect("subnets", set(&chosen), set(&network.public))
             }
             "plan" => expect("verdicts", &answers::verdicts(output)?, &self.verdicts),
-            "fix" => {
-                ensure!(output.exit < 2 && output.stdout.contains("kubernetes.io/cluster/"), "it protects no key");
-                Ok(())
-            }
+            "fix" => self.verify_fix(output),
             "blockers" => self.verify_blockers(output),
             "teardown" => acts_on("delete", &network.leftovers),
             "handover" => acts_on("tag", &network.left_subnets),
@@ -176,6 +173,20 @@ impl Case {
         let answer: Answer = output.json()?;
         expect("resources", answer.resources.len(), self.estate.resources())?;
         expect("clusters", answer.clusters.len(), self.size.networks * (self.size.clusters + 2))
+    }
+
+    /// Each root needs one edit, to its provider.
+    fn verify_fix(&self, output: &Output) -> Result<()> {
+        #[derive(Deserialize)]
+        struct Answer {
+            files: Vec<Edited>,
+        }
+        #[derive(Deserialize)]
+        struct Edited {
+            diff: String,
+        }
+        let protects = |file: &&Edited| file.diff.contains("ignore_tags") && file.diff.contains(&cluster_key(""));
+        expect("protected roots", output.json::<Answer>()?.files.iter().filter(protects).count(), self.size.roots)
     }
 
     fn verify_blockers(&self, output: &Output) -> Result<()> {

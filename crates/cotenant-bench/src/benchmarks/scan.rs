@@ -4,11 +4,10 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
-use cotenant_lab::Sandbox;
 use cotenant_lab::aws::{Aws, Client, text};
 use serde_json::{Value, json};
 
-use super::{Bench, fresh_folder};
+use super::{Bench, fresh_folder, offline_sandbox};
 use crate::answers::{self, expect};
 use crate::generate::{cluster_key, write};
 use crate::measure::{Job, median, median_cost};
@@ -18,13 +17,14 @@ const LATENCY: Duration = Duration::from_millis(150);
 /// The longest chain of requests in which each needs the answer of the one before.
 const CHAIN: [&str; 4] = ["sts:GetCallerIdentity", "eks:ListClusters", "eks:ListNodegroups", "eks:DescribeNodegroup"];
 /// Cloud Custodian's names for the types that a scan lists. It has none for egress-only gateways and DHCP options.
+/// Its `sqs` must stay out: that type ignores the configured endpoint and calls AWS itself.
 const TYPES: &str = "vpc subnet route-table internet-gateway nat-gateway elastic-ip network-acl security-group eni \
     vpc-endpoint peering-connection transit-attachment ec2 launch-template-version ebs ebs-snapshot key-pair asg elb \
-    app-elb app-elb-target-group eks eks-nodegroup iam-role iam-profile iam-oidc-provider sqs event-rule";
+    app-elb app-elb-target-group eks eks-nodegroup iam-role iam-profile iam-oidc-provider event-rule";
 
 pub fn scan(bench: &mut Bench) -> Result<()> {
     let (custodian, version) = bench.peer("custodian", "version")?;
-    let (folder, aws, mut sandbox) = (fresh_folder("scan")?, Aws::start(), Sandbox::new(&bench.cotenant));
+    let (folder, aws, mut sandbox) = (fresh_folder("scan")?, Aws::start(), offline_sandbox(&bench.cotenant)?);
     aws.connect(sandbox.set("AWS_DEFAULT_REGION", "us-east-1"));
     let instances: Vec<String> = (0..3).flat_map(|number| stage_cluster(&aws, number)).collect();
     let policies: Vec<Value> = TYPES.split_whitespace().map(|name| json!({"name": name, "resource": name})).collect();
@@ -135,9 +135,9 @@ fn stage_cluster(aws: &Client, number: usize) -> Vec<String> {
     let template = json!({"LaunchTemplateName": name, "LaunchTemplateData": {"ImageId": aws.image()}});
     aws.call("ec2", "create_launch_template", template);
     aws.call("sqs", "create_queue", json!({"QueueName": name}));
-    for at in 0..2 {
+    for (at, group) in groups[..2].iter().enumerate() {
         let name = format!("{name}-{at}");
-        let balancer = json!({"Name": name, "Subnets": subnets[..3], "SecurityGroups": [groups[at]]});
+        let balancer = json!({"Name": name, "Subnets": subnets[..3], "SecurityGroups": [group]});
         let balancer = aws.call("elbv2", "create_load_balancer", balancer);
         let targets = json!({"Name": name, "Protocol": "HTTP", "Port": 80, "VpcId": vpc});
         let targets = aws.call("elbv2", "create_target_group", targets);
