@@ -41,7 +41,27 @@ fn the_recorded_cases_hold() {
 fn a_failure_comes_with_reasons_and_the_smallest_mend() {
     let mut world = with_eks(&["blue", "green"]);
     tag(&mut world, &["subnet-public-b"], "kubernetes.io/cluster/green", "shared");
-    insta::assert_snapshot!(sandbox!().with(&world).run(&["lb", "blue", "--scheme", "internet-facing"]), @"");
+    insta::assert_snapshot!(sandbox!().with(&world).run(&["lb", "blue", "--scheme", "internet-facing"]), @r"
+    exit 1
+    A new internet-facing ALB of blue fails: an ALB needs two zones, and only subnet-public-a qualifies.
+    As the load balancer controller chooses in vpc-1.
+
+    us-east-1a
+      + subnet-public-a (public): it has `kubernetes.io/role/elb`
+      - subnet-private-a (private): it lacks `kubernetes.io/role/elb`
+
+    us-east-1b
+      - subnet-private-b (private): it lacks `kubernetes.io/role/elb`
+      - subnet-public-b (public): it has `kubernetes.io/cluster/green` and lacks
+        `kubernetes.io/cluster/blue`
+
+    The smallest change that mends it:
+      set `kubernetes.io/cluster/blue=shared` on subnet-public-b
+
+    note: blue is assumed to run the load balancer controller, in its current version.
+
+    Read: 123456789012 us-east-1 (snapshot, 0 minutes old)
+    ");
 }
 
 #[test]

@@ -21,7 +21,19 @@ fn needed(world: &World, key: &str, id: &str) -> Option<bool> {
 
 #[test]
 fn a_key_is_explained_without_inputs() {
-    insta::assert_snapshot!(sandbox!().run(&["why", PUBLIC]), @"");
+    insta::assert_snapshot!(sandbox!().run(&["why", PUBLIC]), @r"
+    exit 0
+    kubernetes.io/role/elb
+      Written by: the cluster's installer or operators
+
+      Read by: the load balancer controller, on subnets
+      Without it: the subnet is not used; from 2.13, routes decide if no subnet of the VPC has the key
+
+      Read by: the cloud provider, on subnets
+      Without it: the subnet loses a tie within its zone; the key is never required
+
+    For one resource, run `cotenant why kubernetes.io/role/elb --on ID --live`.
+    ");
     assert_eq!(sandbox!().json(&["why", "Team"])["readings"], json!([]));
 }
 
@@ -36,7 +48,20 @@ fn a_subnets_cluster_key_is_spare_until_another_clusters_stands_beside_it() {
         Some(true)
     );
     tag(&mut world, &["subnet-public-a"], "kubernetes.io/cluster/gone", "shared");
-    insta::assert_snapshot!(sandbox!().with(&world).run(&["why", BLUE, "--on", "subnet-public-a"]), @"");
+    insta::assert_snapshot!(sandbox!().with(&world).run(&["why", BLUE, "--on", "subnet-public-a"]), @r"
+    exit 0
+    `kubernetes.io/cluster/blue=shared` on subnet-public-a is needed. Without it:
+      loss:   blue, the load balancer controller, with the next load balancer: a new internet-facing
+              load balancer loses subnet-public-a (us-east-1a), which leaves too few zones for an ALB.
+      loss:   blue, the cloud provider, with the next load balancer: a new internet-facing load balancer
+              loses subnet-public-a (us-east-1a).
+      Read by: the cloud provider (blue) and the load balancer controller (blue)
+
+    note: blue is assumed to run the cloud provider.
+    note: blue is assumed to run the load balancer controller, in its current version.
+
+    Read: 123456789012 us-east-1 (snapshot, 0 minutes old)
+    ");
 }
 
 #[test]

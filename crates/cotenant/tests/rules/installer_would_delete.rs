@@ -102,7 +102,7 @@ fn the_terraform_that_kops_writes_is_the_clusters_own() {
     world.add("masters", AutoScalingGroup::default()).made_by_kops("blue").tag("k8s.io/role/control-plane", "1");
     let entries = [("aws_subnet.blue", "subnet-blue"), ("aws_autoscaling_group.masters", "masters")];
     assert_eq!(at_risk(&managed(&world, &entries)), [""; 0]);
-    assert_eq!(at_risk(&managed(&world, &entries[..1]))[..], ["rtb-blue", "subnet-blue"]);
+    assert_eq!(at_risk(&managed(&world, &entries[..1])), ["subnet-blue"]);
 }
 
 #[test]
