@@ -110,7 +110,19 @@ fn is_template(document: &str) -> bool {
         Value::String(name) => has_placeholder(name),
         other => other.is_object(),
     };
-    code().any(is_helm) || parse(document).ok().is_none_or(|objects| objects.iter().any(has_open_name))
+    let is_directive =
+        |line: &str| ["{{", "{%", "%{", "${"].iter().any(|opening| line.trim_start().starts_with(opening));
+    match parse(document) {
+        // What a server printed is no template, whatever its annotations quote.
+        Ok(objects) => {
+            objects.iter().any(has_open_name) || (code().any(is_helm) && !document.contains("resourceVersion"))
+        }
+        // A document that breaks away from any placeholder is a broken one.
+        Err((line, _)) => {
+            let mut around = document.lines().skip((line as usize).saturating_sub(2)).take(3);
+            around.any(has_placeholder) || code().any(|line| is_helm(line) || is_directive(line))
+        }
+    }
 }
 
 pub(crate) fn has_placeholder(text: &str) -> bool {
@@ -185,6 +197,8 @@ fn parse_yaml(document: &str) -> Result<Objects, (u32, Problem)> {
         duplicate_keys: serde_saphyr::DuplicateKeyPolicy::LastWins,
         emit_comments: false,
         strict_booleans: true,
+        // A short commit id such as 12e4960 reads as a number that overflows.
+        non_finite_float_policy: serde_saphyr::NonFiniteFloatPolicy::AsString,
         // An excerpt could show a secret.
         with_snippet: false,
     };

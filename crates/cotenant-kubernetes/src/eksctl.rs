@@ -35,7 +35,7 @@ const NODE_GROUP_FIELDS: &[Naming] = &[
 pub(crate) fn config(object: &Field, file: &str) -> Result<Manifest, Problem> {
     let mut manifest = Manifest::new(object.name()?, Installer::Eksctl, file);
     manifest.region = object.text_at("metadata.region")?.filter(|region| !has_placeholder(region));
-    manifest.kubernetes_version = object.text_at("metadata.version")?;
+    manifest.kubernetes_version = object.version_at("metadata.version")?;
     manifest.borrowed = named(object, CLUSTER_FIELDS)?;
 
     let mut keys = std::collections::HashSet::new();

@@ -80,6 +80,14 @@ impl<'a> Field<'a> {
         self.at(path)?.text()
     }
 
+    /// YAML reads an unquoted `1.30` as 1.3, so a number with one decimal tells no version.
+    pub(crate) fn version_at(&self, path: &str) -> Result<Option<String>, Problem> {
+        let field = self.at(path)?;
+        let is_doubtful =
+            |text: &str| field.value.is_number() && text.rsplit('.').next().is_some_and(|minor| minor.len() == 1);
+        Ok(field.text()?.filter(|text| !is_doubtful(text.as_str())))
+    }
+
     pub(crate) fn texts(&self, path: &str) -> Result<Vec<String>, Problem> {
         self.all(path)?.iter().filter_map(|field| field.text().transpose()).collect()
     }

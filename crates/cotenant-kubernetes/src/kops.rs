@@ -58,7 +58,7 @@ pub(crate) fn cluster(object: &Field, file: &str) -> Result<Option<Manifest>, Pr
     }
     let aws = cloud.key("aws").ok().filter(Field::is_set);
 
-    manifest.kubernetes_version = spec.text_at("kubernetesVersion")?;
+    manifest.kubernetes_version = spec.version_at("kubernetesVersion")?;
     manifest.tags_subnets =
         spec.flag_at("DisableSubnetTags")? != Some(true) && spec.flag_at("networking.tagSubnets")? != Some(false);
     manifest.borrowed = named(&spec, CLUSTER_FIELDS)?;

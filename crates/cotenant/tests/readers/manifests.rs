@@ -128,6 +128,26 @@ fn a_broken_manifest_is_an_error_with_its_file_and_line() {
 }
 
 #[test]
+fn a_script_in_a_manifest_does_not_make_it_a_template() {
+    let script = "  hooks:\n  - manifest: |\n      echo ${HOME} {{ x }}\n  channel: stable\n  networkID: vpc-1\n";
+    let sandbox = sandbox!();
+    sandbox.write("blue.yaml", format!("{CLUSTER}spec:\n{script}  cloudLabels: {{commit: 12e4960}}\n"));
+    assert_eq!(borrowed(&sandbox), ["vpc-1"]);
+    sandbox.write("blue.yaml", format!("{CLUSTER}spec:\n{script}  cloudLabels: ]\n"));
+    sandbox.run(&["check"]).exits(2).says("blue.yaml:10: it is not valid YAML");
+}
+
+#[test]
+fn an_unquoted_version_is_not_taken_for_an_old_one() {
+    for (version, expected) in [("1.30", None), ("'1.30'", Some("1.30")), ("1.29", Some("1.29"))] {
+        let sandbox = sandbox!();
+        let manifest = format!("{CLUSTER}spec: {{kubernetesVersion: {version}, networkID: vpc-1}}\n");
+        sandbox.with(&crate::shared_vpc::network()).write("blue.yaml", manifest);
+        assert_eq!(sandbox.json(&["lb", "blue"])["version"].as_str(), expected);
+    }
+}
+
+#[test]
 fn aliases_and_nesting_are_bounded() {
     let levels =
         (1..12).map(|level| format!("  l{level}: &l{level} [{}]\n", vec![format!("*l{}", level - 1); 10].join(", ")));
