@@ -1,15 +1,21 @@
 //! Verdicts on the root module's outputs. Other states read them, so a new value is a real change.
 
+use rustc_hash::FxHashSet;
+
 use super::{Action, Change, Judged, Plan, Verdict};
+use crate::estate::code::address::without_keys;
 
 pub(super) fn judge(plan: &Plan, changes: &[Judged]) -> Vec<Judged> {
     let has_real_change = changes.iter().any(|change| change.verdict == Verdict::Real);
+    let with_unknowns = plan.changes.iter().filter(|change| change.attributes.iter().any(|own| own.unknown.is_some()));
+    let pending: FxHashSet<String> =
+        with_unknowns.filter(|_| !plan.outputs.is_empty()).map(|change| without_keys(&change.address)).collect();
     let judged = |output: &Change| {
         let is_unknown = output.attributes.iter().any(|value| value.unknown.is_some());
         let (verdict, clause) = match output.action {
             Action::Create => (Verdict::Real, "adds the output"),
             Action::Delete => (Verdict::Real, "removes the output"),
-            _ if is_unknown && has_real_change => {
+            _ if is_unknown && (has_real_change || !waits_for_a_change(plan, &pending, output)) => {
                 (Verdict::Real, "changes the output to a value that is known only after the apply")
             }
             _ if is_unknown => {
@@ -23,6 +29,18 @@ pub(super) fn judge(plan: &Plan, changes: &[Judged]) -> Vec<Judged> {
         Judged::whole(output, verdict, clause)
     };
     plan.outputs.iter().map(judged).collect()
+}
+
+/// Whether the output is made from a block that is `pending`. Otherwise its own code is what leaves it unknown.
+fn waits_for_a_change(plan: &Plan, pending: &FxHashSet<String>, output: &Change) -> bool {
+    let (mut unvisited, mut seen) = (vec![&output.address], FxHashSet::default());
+    while let Some(node) = unvisited.pop() {
+        if pending.contains(node) {
+            return true;
+        }
+        unvisited.extend(plan.configuration.references.get(node).into_iter().flatten().filter(|&own| seen.insert(own)));
+    }
+    false
 }
 
 /// An `http` data source's headers hold the date, and differ on every read.

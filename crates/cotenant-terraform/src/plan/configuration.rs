@@ -87,7 +87,7 @@ impl Walk {
             }
             self.read.blocks.insert(address, block);
         }
-        if self.has_reads || (self.has_outputs && prefix.is_empty()) {
+        if self.has_reads || self.has_outputs {
             for (name, output) in module.block("outputs").members() {
                 let node = format!("{prefix}output.{name}");
                 self.refer(node.clone(), prefix, output.object().get("expression"), &Object::default());

@@ -224,3 +224,19 @@ fn a_new_output_value_is_real_and_new_response_headers_are_not() {
     let outputs = &answer(&sandbox!(), &plan)["outputs"];
     assert_eq!([&outputs[0]["verdict"], &outputs[1]["verdict"]], ["real", "noise"]);
 }
+
+#[test]
+fn an_unknown_output_is_noise_only_when_it_waits_for_a_change_that_is_not_real() {
+    let read = with(change("data.aws_region.here", Value::Null, json!({})), "actions", json!(["read"]));
+    let mut plan = plan(&[with(read, "after_unknown", json!({"name": true}))], &[]);
+    let unknown = json!({"actions": ["update"], "before": "old", "after_unknown": true});
+    plan["output_changes"] = json!({"clock": unknown, "other": unknown, "region": unknown});
+    let made_from = |references: &[&str]| json!({"expression": {"references": references}});
+    plan["configuration"] = json!({"root_module": {"outputs": {
+        "clock": {"expression": {}},
+        "other": made_from(&["aws_vpc.main.id", "aws_vpc.main"]),
+        "region": made_from(&["data.aws_region.here.name", "data.aws_region.here"]),
+    }}});
+    let outputs = &answer(&sandbox!(), &plan)["outputs"];
+    assert_eq!([0, 1, 2].map(|at| &outputs[at]["verdict"]), ["real", "real", "noise"]);
+}
