@@ -13,7 +13,7 @@ use crate::session::{Caller, FALLBACK_REGION};
 use crate::{Access, CallError, Error};
 
 /// The most objects that are listed under one prefix.
-pub const MOST_OBJECTS: usize = 200_000;
+pub(crate) const MOST_OBJECTS: usize = 200_000;
 
 pub struct Bucket {
     name: String,

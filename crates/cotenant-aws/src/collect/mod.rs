@@ -78,7 +78,7 @@ impl Session {
     }
 
     /// Like [`Self::read`], without the requests for deletion protection.
-    pub async fn read_tags(&self, kind: Kind, ids: &[String]) -> Result<Vec<Resource>, CallError> {
+    pub(crate) async fn read_tags(&self, kind: Kind, ids: &[String]) -> Result<Vec<Resource>, CallError> {
         let batch = |ids| async move {
             let mut resources = self.listing(kind, Select::Ids(ids)).await?;
             self.fill_in(kind, &mut resources, Select::Ids(ids)).await?;

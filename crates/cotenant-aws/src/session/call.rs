@@ -71,15 +71,15 @@ pub(crate) enum Class {
 }
 
 impl CallError {
-    pub fn is_throttled(&self) -> bool {
+    pub(crate) fn is_throttled(&self) -> bool {
         self.class == Class::Throttled
     }
 
-    pub fn is_denied(&self) -> bool {
+    pub(crate) fn is_denied(&self) -> bool {
         self.class == Class::Denied
     }
 
-    pub fn is_not_found(&self) -> bool {
+    pub(crate) fn is_not_found(&self) -> bool {
         self.class == Class::NotFound
     }
 

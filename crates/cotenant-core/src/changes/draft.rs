@@ -61,7 +61,7 @@ impl Draft {
         self.set.kept.push(Kept { target: resource.into(), tag: None, reason: reason.into() });
     }
 
-    pub fn keep_tag(&mut self, resource: &Resource, key: &str, reason: impl Into<String>) {
+    pub(crate) fn keep_tag(&mut self, resource: &Resource, key: &str, reason: impl Into<String>) {
         self.set.kept.push(Kept { target: resource.into(), tag: Some(key.into()), reason: reason.into() });
     }
 
@@ -70,7 +70,7 @@ impl Draft {
     }
 
     /// Names the ledger, which a change set with leases must do.
-    pub fn use_ledger(&mut self, ledger: LedgerPlan) {
+    pub(crate) fn use_ledger(&mut self, ledger: LedgerPlan) {
         self.set.ledger = Some(ledger);
     }
 
@@ -80,7 +80,7 @@ impl Draft {
     }
 
     /// Gives the steps and what is kept the names that people know them by. Call it last.
-    pub fn add_names(&mut self, picture: &Picture) {
+    pub(crate) fn add_names(&mut self, picture: &Picture) {
         let anywhere = Scope::default();
         let of_steps = self.set.steps.iter_mut().flat_map(|step| {
             let parts = if let Action::Delete { parts } = &mut step.action { &mut parts[..] } else { &mut [] };

@@ -158,7 +158,7 @@ impl Outcome {
         self.by_edit.get(edit).into_iter().flatten().map(|&at| &self.effects[at])
     }
 
-    pub fn unseen_of(&self, edit: usize) -> Option<&Unseen> {
+    pub(crate) fn unseen_of(&self, edit: usize) -> Option<&Unseen> {
         self.unseen.binary_search_by_key(&edit, |unseen| unseen.edit).ok().map(|at| &self.unseen[at])
     }
 }

@@ -111,7 +111,7 @@ impl<'p> Simulator<'p> {
     }
 
     /// The clusters that run, or are declared, with their nodes and load balancers in this VPC.
-    pub fn tenants(&self, vpc: &str) -> impl Iterator<Item = ClusterId> {
+    pub(crate) fn tenants(&self, vpc: &str) -> impl Iterator<Item = ClusterId> {
         let all = self.picture.clusters_in(vpc).iter().copied();
         all.filter(move |&cluster| self.is_live(cluster) && self.profile(cluster).vpcs.contains(&vpc))
     }

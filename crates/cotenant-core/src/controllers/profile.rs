@@ -151,7 +151,7 @@ impl<'p> Profile<'p> {
         own.or(self.kubernetes.filter(|_| program == Program::CloudProvider))
     }
 
-    pub fn presence(&self, program: Program) -> Presence {
+    pub(crate) fn presence(&self, program: Program) -> Presence {
         use Program::*;
         let is_deployed = |program| self.deployed(program).next().is_some();
         let is_listed_in_full = self.is_listed_in_full;
@@ -187,7 +187,7 @@ impl<'p> Profile<'p> {
     }
 
     /// Before Kubernetes 1.6 the cloud provider knows no cluster key.
-    pub fn needs_legacy_tag(&self) -> bool {
+    pub(crate) fn needs_legacy_tag(&self) -> bool {
         self.runs(Program::CloudProvider) && !is_from(self.version(Program::CloudProvider), 1, 6, 0)
     }
 

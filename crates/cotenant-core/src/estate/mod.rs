@@ -115,12 +115,12 @@ impl Estate {
     }
 
     /// The reverse of [`Self::needs`]. For a VPC, that is everything in it.
-    pub fn needed_by(&self, resource: Handle) -> &[Handle] {
+    pub(crate) fn needed_by(&self, resource: Handle) -> &[Handle] {
         self.graph.needed_by.of(resource)
     }
 
     /// The other security groups that have a rule naming this one.
-    pub fn referring_groups(&self, group: Handle) -> &[Handle] {
+    pub(crate) fn referring_groups(&self, group: Handle) -> &[Handle] {
         self.graph.referring_groups.of(group)
     }
 
@@ -145,7 +145,7 @@ impl Estate {
     }
 
     /// The table that a subnet is associated with, or else its VPC's main table.
-    pub fn route_table_of(&self, subnet: Handle) -> Option<Handle> {
+    pub(crate) fn route_table_of(&self, subnet: Handle) -> Option<Handle> {
         self.needs(subnet).iter().copied().find(|&need| self[need].kind() == Kind::RouteTable)
     }
 

@@ -35,7 +35,7 @@ impl Scope {
         may_equal(&self.account, &other.account) && self.may_share_region(other)
     }
 
-    pub fn may_share_region(&self, other: &Self) -> bool {
+    pub(crate) fn may_share_region(&self, other: &Self) -> bool {
         may_equal(&self.region, &other.region)
     }
 

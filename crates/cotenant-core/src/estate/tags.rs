@@ -13,7 +13,7 @@ pub const INTERNAL_ROLE_KEY: &str = "kubernetes.io/role/internal-elb";
 /// A person's veto: whatever carries this key is never deleted.
 pub const KEEP_KEY: &str = "cotenant/keep";
 /// OpenShift hides subnets behind a cluster key with this name, which names no cluster.
-pub const UNMANAGED: &str = "unmanaged";
+pub(crate) const UNMANAGED: &str = "unmanaged";
 pub const OWNED: &str = "owned";
 pub const SHARED: &str = "shared";
 /// How many tags AWS allows on a resource, not counting its own.
@@ -92,7 +92,7 @@ impl Tags {
     }
 
     /// How many of the [`TAG_LIMIT`] slots are taken.
-    pub fn slots_used(&self) -> usize {
+    pub(crate) fn slots_used(&self) -> usize {
         self.iter().filter(|(key, _)| !is_reserved(key)).count()
     }
 }

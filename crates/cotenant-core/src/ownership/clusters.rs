@@ -49,7 +49,7 @@ impl Cluster {
         std::iter::once(&self.name).chain(&self.aliases).map(String::as_str)
     }
 
-    pub fn goes_by(&self, name: &str) -> bool {
+    pub(crate) fn goes_by(&self, name: &str) -> bool {
         self.names().any(|own| own == name)
     }
 }

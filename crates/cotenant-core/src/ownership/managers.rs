@@ -55,7 +55,7 @@ pub(super) fn index_holds(estate: &Estate) -> Lists<usize> {
 
 impl Picture {
     /// The managers of a tag as `scope` sees it. Empty when a person or an unknown tool wrote it.
-    pub fn tag_managers(&self, resource: Handle, scope: &Scope, key: &str) -> Vec<Manager> {
+    pub(crate) fn tag_managers(&self, resource: Handle, scope: &Scope, key: &str) -> Vec<Manager> {
         let manager = |kind, name: &str, cluster| Manager { kind, name: name.to_owned(), address: None, cluster };
         let is_own_view = self.estate[resource].scope.may_be(scope);
         let declaring = self
@@ -121,7 +121,7 @@ impl Picture {
     }
 
     /// The state entries that declare a rule of this group, by the same standard as [`Self::declaring_tag`].
-    pub fn declaring_rule(&self, group: Handle, rule: &GroupRule) -> impl Iterator<Item = Management<'_>> {
+    pub(crate) fn declaring_rule(&self, group: Handle, rule: &GroupRule) -> impl Iterator<Item = Management<'_>> {
         let has_rule = move |rules: &[GroupRule]| rules.iter().any(|own| own.is_same(rule));
         self.estate.state_entries(group).filter(move |found| match &found.entry.manages {
             Managed::Rules { group: own, rules } => *own == self.estate[group].id && has_rule(rules),
@@ -146,7 +146,7 @@ impl Picture {
 
 impl Management<'_> {
     /// What this entry's code does about a tag; unknown without the code.
-    pub fn tag_stance(&self, key: &str) -> TagStance {
+    pub(crate) fn tag_stance(&self, key: &str) -> TagStance {
         self.root.code.as_ref().map_or(TagStance::Unknown, |code| code.tag_stance(&self.entry.address, key))
     }
 }

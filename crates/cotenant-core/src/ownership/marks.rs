@@ -4,12 +4,12 @@ use crate::estate::state::SENSITIVE;
 use crate::estate::tags::{CLUSTER_KEY_PREFIX, LEGACY_KEY, OWNED, cluster_of_key};
 use crate::estate::{Installer, Kind, Tags};
 
-pub const CLUSTER_API_KEY_PREFIX: &str = "sigs.k8s.io/cluster-api-provider-aws/cluster/";
-pub const LOAD_BALANCER_CONTROLLER_KEY: &str = "elbv2.k8s.aws/cluster";
+pub(crate) const CLUSTER_API_KEY_PREFIX: &str = "sigs.k8s.io/cluster-api-provider-aws/cluster/";
+pub(crate) const LOAD_BALANCER_CONTROLLER_KEY: &str = "elbv2.k8s.aws/cluster";
 /// On an interface of the VPC CNI: the instance that it was made for.
-pub const CNI_INSTANCE_KEY: &str = "node.k8s.amazonaws.com/instance_id";
-pub const STACK_NAME_KEY: &str = "aws:cloudformation:stack-name";
-pub const STACK_ID_KEY: &str = "aws:cloudformation:stack-id";
+pub(crate) const CNI_INSTANCE_KEY: &str = "node.k8s.amazonaws.com/instance_id";
+pub(crate) const STACK_NAME_KEY: &str = "aws:cloudformation:stack-name";
+pub(crate) const STACK_ID_KEY: &str = "aws:cloudformation:stack-id";
 
 /// One tag that names a cluster.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -66,7 +66,7 @@ pub fn marks(kind: Kind, tags: &Tags) -> impl Iterator<Item = Mark<'_>> {
 }
 
 /// Whether the AWS Load Balancer Controller takes the resource for its own, and will delete it.
-pub fn is_tracked(tags: &Tags) -> bool {
+pub(crate) fn is_tracked(tags: &Tags) -> bool {
     let is_stack_key = |key: &str| key.ends_with("/stack") && key.contains(".k8s.aws");
     (tags.contains(LOAD_BALANCER_CONTROLLER_KEY) || tags.contains("ingress.k8s.aws/cluster"))
         && tags.iter().any(|(key, _)| is_stack_key(key))

@@ -91,7 +91,7 @@ impl Picture {
     }
 
     /// Whether the resource carries the cluster's marks or is named by it, and is not merely needed.
-    pub fn uses_directly(&self, cluster: ClusterId, resource: Handle) -> bool {
+    pub(crate) fn uses_directly(&self, cluster: ClusterId, resource: Handle) -> bool {
         self.traces.of(resource).binary_search_by_key(&cluster, |&(own, _)| own).is_ok()
     }
 
@@ -116,7 +116,7 @@ impl Picture {
     }
 
     /// The cluster that `name` means on a resource that is seen from `scope` and lies in `vpc`.
-    pub fn cluster_meant(&self, name: &str, scope: &Scope, vpc: Option<&str>) -> Option<ClusterId> {
+    pub(crate) fn cluster_meant(&self, name: &str, scope: &Scope, vpc: Option<&str>) -> Option<ClusterId> {
         self.clusters.meant(name, scope, vpc).next()
     }
 
@@ -136,7 +136,7 @@ impl Picture {
     }
 
     /// The clusters that use anything in the VPC with this id.
-    pub fn clusters_in(&self, vpc: &str) -> &[ClusterId] {
+    pub(crate) fn clusters_in(&self, vpc: &str) -> &[ClusterId] {
         self.clusters.by_vpc.get(vpc).map_or(&[], Vec::as_slice)
     }
 }

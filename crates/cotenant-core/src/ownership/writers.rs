@@ -97,7 +97,7 @@ impl std::fmt::Display for Writer {
 
 /// The writer of `key`, one of `tags`, on a resource of this type. None for a key that is not known.
 /// `installer_of` tells a cluster's installer, where the caller knows it.
-pub fn writer_of(
+pub(crate) fn writer_of(
     kind: Kind,
     tags: &Tags,
     key: &str,

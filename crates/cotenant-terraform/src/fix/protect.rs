@@ -269,5 +269,5 @@ pub(super) fn provider_edit(subject: Subject, text: &str, is_prefix: bool) -> Op
 pub(super) fn resource_edit(subject: Subject, key: &str) -> Edit {
     let block = &subject.resource.block;
     let at = (**block.ignore_changes.location.as_ref().unwrap_or(&block.location)).clone();
-    Edit { at, change: Change::IgnoreChange { entry: format!("tags[{}]", quoted(key)) } }
+    Edit { at, change: Change::IgnoreInLifecycle { entry: format!("tags[{}]", quoted(key)) } }
 }

@@ -107,7 +107,7 @@ impl<'a> Survey<'a> {
         (self.file(&location.file), location.span.start)
     }
 
-    pub fn inlet(&self, inlet: &'a Inlet) -> (Spot, &'a str) {
+    pub(crate) fn inlet(&self, inlet: &'a Inlet) -> (Spot, &'a str) {
         (self.spot(&inlet.call), &inlet.input)
     }
 
@@ -120,11 +120,11 @@ impl<'a> Survey<'a> {
     }
 
     /// The instances that a finding points at when they neither declare nor ignore a key.
-    pub fn with_tags_at(&self, location: &Location) -> &[Subject<'a>] {
+    pub(crate) fn with_tags_at(&self, location: &Location) -> &[Subject<'a>] {
         self.tag_places.get(location).map_or(&[], Vec::as_slice)
     }
 
-    pub fn is_removed(&self, tag: &DeclaredTag) -> bool {
+    pub(crate) fn is_removed(&self, tag: &DeclaredTag) -> bool {
         !self.removed.is_empty() && self.removed.contains(&self.spot(&tag.location))
     }
 
@@ -134,7 +134,7 @@ impl<'a> Survey<'a> {
         sets.filter_map(|tags| tags.get(key)).any(|tag| !self.is_removed(tag))
     }
 
-    pub fn index_declared_keys(&mut self) {
+    pub(crate) fn index_declared_keys(&mut self) {
         let mut providers = std::mem::take(&mut self.providers);
         for served in providers.values_mut() {
             let mut seen = FxHashSet::default();

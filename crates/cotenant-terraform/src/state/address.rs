@@ -6,7 +6,7 @@ use super::json::Json;
 
 /// The `count` index or `for_each` key of an instance.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum InstanceKey {
+pub(super) enum InstanceKey {
     Index(u64),
     Name(String),
 }

@@ -8,7 +8,8 @@ use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 
 use super::json::{Json, JsonFault, Text};
-use super::{InstanceKey, StateError, StateFile, StateInstance, address, flatmap};
+use super::address::InstanceKey;
+use super::{StateError, StateFile, StateInstance, address, flatmap};
 
 /// The fields of both layouts, so that one pass tells which it is and reads it.
 #[derive(Deserialize)]
@@ -128,22 +129,17 @@ impl<'a> RawResource<'a> {
     fn add_to(self, instances: &mut Vec<StateInstance<'a>>) {
         let is_data = self.mode.0 == "data";
         let resource = address::of_resource(&self.module.0, is_data, &self.resource_type.0, &self.name.0);
-        instances.extend(self.instances.into_iter().flatten().map(|instance| {
-            let key = InstanceKey::of(instance.index_key);
-            StateInstance {
-                address: with_key(&resource, key.as_ref()),
-                resource_type: self.resource_type.0.clone(),
-                key,
-                is_data,
-                is_deposed: instance.deposed.is_some(),
-                resource_address_length: resource.len(),
-                provider: instance.provider.or(self.provider),
-                attributes: match instance.attributes_flat {
-                    Some(flat) => Cow::Owned(flatmap::expand(&flat)),
-                    None => Cow::Borrowed(instance.attributes.unwrap_or(RawValue::NULL)),
-                },
-                marks: instance.sensitive_attributes,
-            }
+        instances.extend(self.instances.into_iter().flatten().map(|instance| StateInstance {
+            address: with_key(&resource, InstanceKey::of(instance.index_key)),
+            resource_type: self.resource_type.0.clone(),
+            is_data,
+            is_deposed: instance.deposed.is_some(),
+            provider: instance.provider.or(self.provider),
+            attributes: match instance.attributes_flat {
+                Some(flat) => Cow::Owned(flatmap::expand(&flat)),
+                None => Cow::Borrowed(instance.attributes.unwrap_or(RawValue::NULL)),
+            },
+            marks: instance.sensitive_attributes,
         }));
     }
 }
@@ -161,14 +157,11 @@ impl<'a> ShownModule<'a> {
         instances.extend(self.resources.into_iter().flatten().map(|instance| {
             let is_data = instance.mode.0 == "data";
             let resource = address::of_resource(&self.address.0, is_data, &instance.resource_type.0, &instance.name.0);
-            let key = InstanceKey::of(instance.index);
             StateInstance {
-                address: with_key(&resource, key.as_ref()),
+                address: with_key(&resource, InstanceKey::of(instance.index)),
                 resource_type: instance.resource_type.0,
-                key,
                 is_data,
                 is_deposed: instance.deposed_key.is_some(),
-                resource_address_length: resource.len(),
                 provider: None,
                 attributes: Cow::Borrowed(instance.values.unwrap_or(RawValue::NULL)),
                 marks: instance.sensitive_values,
@@ -178,6 +171,6 @@ impl<'a> ShownModule<'a> {
     }
 }
 
-fn with_key(resource: &str, key: Option<&InstanceKey>) -> String {
+fn with_key(resource: &str, key: Option<InstanceKey>) -> String {
     key.map_or_else(|| resource.to_owned(), |key| format!("{resource}{key}"))
 }

@@ -18,7 +18,6 @@ use rustc_hash::FxHashMap;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-pub use self::address::InstanceKey;
 pub(crate) use self::formats::ShownValues;
 use self::json::Json;
 pub use self::json::JsonFault;
@@ -33,7 +32,7 @@ pub struct StateFile<'a> {
     pub lineage: Option<String>,
     pub serial: Option<u64>,
     instances: Vec<StateInstance<'a>>,
-    by_address: OnceLock<Addresses>,
+    by_address: OnceLock<FxHashMap<String, usize>>,
 }
 
 /// One instance of a managed resource or a data source.
@@ -41,23 +40,13 @@ pub struct StateInstance<'a> {
     /// With module path and instance keys, as Terraform prints it.
     pub address: String,
     pub resource_type: Cow<'a, str>,
-    pub key: Option<InstanceKey>,
     pub is_data: bool,
     /// An old object that a replacement has yet to delete. It shares the live one's address.
     pub is_deposed: bool,
-    /// The length of the address without the instance key.
-    resource_address_length: usize,
     /// The provider configuration, alias included. `show -json` does not tell it.
     provider: Option<Json<'a>>,
     attributes: Cow<'a, RawValue>,
     marks: Json<'a>,
-}
-
-/// Places in [`StateFile::instances`], by instance address and by resource address.
-#[derive(Default)]
-struct Addresses {
-    instances: FxHashMap<String, usize>,
-    keyed: FxHashMap<String, Vec<usize>>,
 }
 
 #[derive(Debug, PartialEq, thiserror::Error)]
@@ -128,10 +117,8 @@ impl<'a> StateFile<'a> {
         self.instances.push(StateInstance {
             address: address.to_owned(),
             resource_type,
-            key: None,
             is_data: false,
             is_deposed: false,
-            resource_address_length: address.len(),
             provider: None,
             attributes: Cow::Borrowed(attributes),
             marks,
@@ -145,27 +132,13 @@ impl<'a> StateFile<'a> {
 
     /// The live instance at an address such as `module.vpc.aws_subnet.private[0]` or `data.aws_vpc.main`.
     pub fn instance(&self, address: &str) -> Option<&StateInstance<'a>> {
-        self.index().instances.get(address).map(|&at| &self.instances[at])
+        self.places().get(address).map(|&at| &self.instances[at])
     }
 
-    /// Every live instance of the resource at an address without its last key, such as
-    /// `module.vpc.aws_subnet.private`.
-    pub fn instances_of(&self, resource_address: &str) -> impl Iterator<Item = &StateInstance<'a>> {
-        let addresses = self.index();
-        let keyed = addresses.keyed.get(resource_address).into_iter().flatten();
-        addresses.instances.get(resource_address).into_iter().chain(keyed).map(|&at| &self.instances[at])
-    }
-
-    fn index(&self) -> &Addresses {
+    fn places(&self) -> &FxHashMap<String, usize> {
         self.by_address.get_or_init(|| {
-            let mut addresses = Addresses::default();
-            for (at, instance) in self.instances.iter().enumerate().filter(|(_, instance)| !instance.is_deposed) {
-                addresses.instances.insert(instance.address.clone(), at);
-                if instance.key.is_some() {
-                    addresses.keyed.entry(instance.resource_address().to_owned()).or_default().push(at);
-                }
-            }
-            addresses
+            let live = self.instances.iter().enumerate().filter(|(_, instance)| !instance.is_deposed);
+            live.map(|(at, instance)| (instance.address.clone(), at)).collect()
         })
     }
 }
@@ -187,11 +160,6 @@ impl Recorded for StateFile<'_> {
 }
 
 impl StateInstance<'_> {
-    /// The address without the instance's own key.
-    pub fn resource_address(&self) -> &str {
-        &self.address[..self.resource_address_length]
-    }
-
     /// One attribute, in plain text even when it is secret: see [`Self::sensitivity`]. None when
     /// the state does not have it.
     pub fn attribute(&self, name: &str) -> Option<Value> {

@@ -88,7 +88,7 @@ pub enum Scheme {
 impl Scheme {
     pub const BOTH: [Self; 2] = [Self::InternetFacing, Self::Internal];
 
-    pub fn role_key(self) -> &'static str {
+    pub(crate) fn role_key(self) -> &'static str {
         match self {
             Self::InternetFacing => PUBLIC_ROLE_KEY,
             Self::Internal => INTERNAL_ROLE_KEY,

@@ -1,12 +1,16 @@
 //! Readers that pick resources by a filter of their own: Karpenter, cluster-autoscaler and Terraform's data sources.
 
-use std::collections::{BTreeMap, BTreeSet};
+mod changes;
+mod sources;
+
+use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 
-use super::trial::Trial;
-use super::{Effect, Reader, Simulator, When, pattern};
-use crate::estate::kubernetes::{Program, SelectorTerm};
+pub(super) use self::changes::effects;
+use self::sources::{of_cluster, of_code};
+use super::{Reader, Simulator, pattern};
+use crate::estate::kubernetes::SelectorTerm;
 use crate::estate::{Detail, Estate, Handle, Kind, Origin, Scope, Tags};
 use crate::finding::Location;
 use crate::ownership::ClusterId;
@@ -139,195 +143,6 @@ fn rarest_tag<'t>(term: &'t SelectorTerm, cluster: &str) -> Option<(&'t str, Opt
     tags.max_by_key(|(key, value)| {
         (key.contains(cluster) || value.is_some_and(|value| value.contains(cluster)), value.is_some())
     })
-}
-
-fn of_cluster<'p>(simulator: &Simulator<'p>, cluster: ClusterId) -> Vec<Selector<'p>> {
-    let profile = simulator.profile(cluster);
-    let selector = |program, name: &str, kind, terms: &[SelectorTerm], location: &'p Option<Location>| Selector {
-        reader: Reader::Controller(program),
-        cluster: Some(cluster),
-        name: name.to_owned(),
-        kind,
-        terms: terms.to_vec(),
-        location: location.as_ref(),
-        scope: profile.scope().clone(),
-        within: None,
-        indexed: Vec::new(),
-        breaks_on_dots: false,
-    };
-    let mut selectors = Vec::new();
-    for class in profile.objects.iter().flat_map(|objects| &objects.node_classes) {
-        selectors.push(selector(Program::Karpenter, &class.name, Kind::Subnet, &class.subnet_terms, &class.location));
-        selectors.push(selector(
-            Program::Karpenter,
-            &class.name,
-            Kind::SecurityGroup,
-            &class.group_terms,
-            &class.location,
-        ));
-    }
-    for autoscaler in profile.deployed(Program::ClusterAutoscaler) {
-        // Repeated flags merge into one list, all of which must match.
-        let flags = autoscaler.options.iter().filter(|(name, _)| name == "node-group-auto-discovery");
-        let tags = flags.filter_map(|(_, value)| value.strip_prefix("asg:tag=")).flat_map(|list| list.split(','));
-        let tags = tags.map(|tag| match tag.split_once('=') {
-            Some((key, value)) if !value.is_empty() => (key.to_owned(), vec![value.to_owned()]),
-            _ => (tag.trim_end_matches('=').to_owned(), Vec::new()),
-        });
-        let term = SelectorTerm { tags: tags.collect(), ..SelectorTerm::default() };
-        let terms = if term.tags.is_empty() { Vec::new() } else { vec![term] };
-        selectors.push(selector(
-            Program::ClusterAutoscaler,
-            "`--node-group-auto-discovery`",
-            Kind::AutoScalingGroup,
-            &terms,
-            &autoscaler.location,
-        ));
-    }
-    selectors.retain(|selector| !selector.terms.is_empty());
-    selectors
-}
-
-fn of_code(estate: &Estate) -> Vec<Selector<'_>> {
-    let mut selectors = Vec::new();
-    for code in estate.roots.iter().filter_map(|root| root.code.as_ref()) {
-        let mut by_address: BTreeMap<(&str, Option<&str>), Selector> = BTreeMap::new();
-        for reader in &code.tag_readers {
-            let Some(kind) = kind_of_data_source(&reader.data_type) else { continue };
-            let selector = by_address.entry((&reader.address, reader.within.as_deref())).or_insert_with(|| Selector {
-                reader: Reader::Terraform(reader.address.clone()),
-                cluster: None,
-                name: format!("{}:{}", reader.location.file, reader.location.line),
-                kind,
-                terms: vec![SelectorTerm::default()],
-                location: Some(&reader.location),
-                scope: Scope::default(),
-                within: reader.within.as_deref(),
-                indexed: Vec::new(),
-                breaks_on_dots: false,
-            });
-            if reader.is_index {
-                selector.indexed.push(&reader.key);
-                selector.breaks_on_dots = code.is_before_0_12;
-            } else {
-                selector.terms[0].tags.push((reader.key.clone(), reader.values.clone()));
-            }
-        }
-        selectors.extend(by_address.into_values());
-    }
-    selectors
-}
-
-fn kind_of_data_source(data_type: &str) -> Option<Kind> {
-    let name = data_type.strip_prefix("aws_")?;
-    Some(match name.strip_suffix("_ids").or(name.strip_suffix('s')).unwrap_or(name) {
-        "vpc" => Kind::Vpc,
-        "subnet" => Kind::Subnet,
-        "route_table" => Kind::RouteTable,
-        "internet_gateway" => Kind::InternetGateway,
-        "nat_gateway" => Kind::NatGateway,
-        "eip" => Kind::Address,
-        "network_acl" => Kind::NetworkAcl,
-        "vpc_dhcp_option" => Kind::DhcpOptions,
-        "security_group" => Kind::SecurityGroup,
-        "network_interface" => Kind::NetworkInterface,
-        "vpc_endpoint" => Kind::VpcEndpoint,
-        "vpc_peering_connection" => Kind::PeeringConnection,
-        "ec2_transit_gateway_vpc_attachment" => Kind::TransitAttachment,
-        "instance" => Kind::Instance,
-        "launch_template" => Kind::LaunchTemplate,
-        "ebs_volume" => Kind::Volume,
-        "ebs_snapshot" => Kind::Snapshot,
-        "key_pair" => Kind::KeyPair,
-        "autoscaling_group" => Kind::AutoScalingGroup,
-        "elb" => Kind::ClassicLoadBalancer,
-        "lb" | "alb" => Kind::LoadBalancer,
-        "lb_target_group" | "alb_target_group" => Kind::TargetGroup,
-        "eks_cluster" => Kind::EksCluster,
-        _ => return None,
-    })
-}
-
-/// What a selector makes of one resource.
-#[derive(PartialEq)]
-struct Sight {
-    is_selected: bool,
-    /// The values of the keys that the code indexes.
-    indexed: Vec<Option<String>>,
-    has_fatal_dots: bool,
-}
-
-pub(super) fn effects(trial: &Trial, effects: &mut Vec<Effect>) {
-    let (estate, selectors) = (trial.estate, trial.simulator.selectors());
-    let mut edited: BTreeMap<Handle, Vec<usize>> = BTreeMap::new();
-    for (at, edit) in trial.edits.iter().enumerate().filter(|_| !selectors.all.is_empty()) {
-        if edit.key().map_or(matches!(edit, super::Edit::Delete(_)), |key| selectors.may_read(key)) {
-            edited.entry(edit.resource()).or_default().push(at);
-        }
-    }
-    for (resource, suspects) in edited {
-        let all_tags = estate[resource]
-            .views()
-            .flat_map(|(scope, _)| [&trial.before, &trial.after].map(|view| view.tags(resource, scope)));
-        let near: BTreeSet<usize> =
-            all_tags.flatten().flat_map(|tags| selectors.near(estate, resource, tags)).collect();
-        for selector in near.into_iter().map(|at| &selectors.all[at]) {
-            // Terraform orders its own deletions and lookups.
-            let counts = selector.cluster.map_or(!trial.after.is_gone(resource), |cluster| trial.survives(cluster));
-            let ask = |view: &super::View| {
-                let tags = view.tags(resource, &selector.scope).filter(|tags| selector.matches(estate, resource, tags));
-                Sight {
-                    is_selected: tags.is_some(),
-                    indexed: selector.indexed.iter().map(|key| tags?.get(key).map(str::to_owned)).collect(),
-                    has_fatal_dots: selector.breaks_on_dots
-                        && tags.is_some_and(|tags| tags.iter().any(|(key, _)| key.contains('.'))),
-                }
-            };
-            if counts
-                && let Some(effect) =
-                    compare(trial.simulator, selector, resource, ask(&trial.before), ask(&trial.after))
-            {
-                effects.push(effect.on([resource], trial.blame(&suspects, ask)));
-            }
-        }
-    }
-}
-
-fn compare(
-    simulator: &Simulator,
-    selector: &Selector,
-    resource: Handle,
-    before: Sight,
-    after: Sight,
-) -> Option<Effect> {
-    let (id, name) = (&simulator.picture.estate[resource].id, &selector.name);
-    let when = match selector.reader {
-        Reader::Controller(Program::ClusterAutoscaler) => When::Now,
-        Reader::Controller(_) => When::NextNode,
-        _ => When::NextTerraformRun,
-    };
-    let changed_key = (0..selector.indexed.len()).find(|&at| before.indexed[at] != after.indexed[at]);
-    let (is_loss, consequence) = match (before.is_selected, after.is_selected, when) {
-        (true, false, When::Now) => (true, format!("{name} no longer matches {id}, which stops being scaled")),
-        (true, false, When::NextNode) => (
-            true,
-            format!("{name} no longer selects {id}; nodes that use it count as drifted, and new ones do without"),
-        ),
-        (true, false, _) => (true, format!("the lookup at {name} no longer finds {id}")),
-        (false, true, When::NextTerraformRun) => (false, format!("the lookup at {name} also finds {id}")),
-        (false, true, _) => match selector.cluster.and_then(|cluster| simulator.trespass(cluster, resource)) {
-            Some(trespass) => (true, format!("{name} also selects {id}, which {trespass}")),
-            None => (false, format!("{name} also selects {id}")),
-        },
-        _ if after.has_fatal_dots && !before.has_fatal_dots => {
-            (true, format!("Terraform before 0.12 cannot index the tags of {id} at {name} once a key has a dot"))
-        }
-        _ => match (changed_key.map(|at| selector.indexed[at])?, changed_key.map(|at| &after.indexed[at])?) {
-            (key, None) => (true, format!("the expression at {name} fails without `{key}` on {id}")),
-            (key, Some(_)) => (false, format!("the expression at {name} reads another value of `{key}` from {id}")),
-        },
-    };
-    Some(Effect::new(selector.reader.clone(), selector.cluster, when, is_loss, consequence))
 }
 
 impl<'p> Simulator<'p> {

@@ -101,7 +101,7 @@ impl CodeResource {
 
 impl Code {
     /// The tags of a resource that repeat a default, under a provider that cannot tell the two apart.
-    pub fn duplicate_defaults<'a>(
+    pub(crate) fn duplicate_defaults<'a>(
         &self,
         resource: &'a CodeResource,
     ) -> impl Iterator<Item = &'a DeclaredTag> + use<'a> {

@@ -38,7 +38,7 @@ impl IgnoredKey {
 }
 
 impl IgnoreTags {
-    pub fn covering(&self, key: &str) -> Option<&IgnoredKey> {
+    pub(crate) fn covering(&self, key: &str) -> Option<&IgnoredKey> {
         self.entries.iter().find(|entry| entry.covers_key(key))
     }
 }
@@ -85,7 +85,7 @@ pub enum Ignores {
 
 impl IgnoreChanges {
     /// The entry that ignores the whole of an argument or block type.
-    pub fn of_attribute(&self, name: &str) -> Option<&IgnoreEntry> {
+    pub(crate) fn of_attribute(&self, name: &str) -> Option<&IgnoreEntry> {
         self.entries.iter().find(|entry| match &entry.ignores {
             Ignores::All => true,
             Ignores::Attribute(own) => own == name,
@@ -103,7 +103,7 @@ impl IgnoreChanges {
     }
 
     /// Whether some entry may cover a key that is known only in part.
-    pub fn may_cover(&self, name: &str, key: &Text) -> bool {
+    pub(crate) fn may_cover(&self, name: &str, key: &Text) -> bool {
         self.of_attribute(name).is_some()
             || self.entries.iter().any(
                 |entry| matches!(&entry.ignores, Ignores::Key { attribute, key: own } if attribute == name && key.may_be(own)),

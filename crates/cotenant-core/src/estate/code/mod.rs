@@ -153,7 +153,7 @@ impl Code {
     }
 
     /// The `depends_on` of the resource, data source or module call at this address.
-    pub fn depends_on_of(&self, address: &str) -> Option<&Location> {
+    pub(crate) fn depends_on_of(&self, address: &str) -> Option<&Location> {
         self.depends_on.get(&address::without_keys(address)).map(|place| &**place)
     }
 

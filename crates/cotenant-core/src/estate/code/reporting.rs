@@ -9,7 +9,7 @@ use crate::words::literals;
 
 impl Estate {
     /// Every resource instance that the code declares, unless an unknown condition decides that.
-    pub fn declared_resources(&self) -> impl Iterator<Item = (&Root, &Code, &CodeResource)> {
+    pub(crate) fn declared_resources(&self) -> impl Iterator<Item = (&Root, &Code, &CodeResource)> {
         let roots = self.roots.iter().filter_map(|root| Some((root, root.code.as_ref()?)));
         roots.flat_map(|(root, code)| {
             code.resources().iter().filter(|own| own.is_certain).map(move |own| (root, code, own))

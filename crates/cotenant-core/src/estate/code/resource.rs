@@ -198,13 +198,6 @@ impl Text {
             Self::StartsWith(start) => text.starts_with(&**start),
         }
     }
-
-    pub fn may_start_with(&self, prefix: &str) -> bool {
-        match self {
-            Self::Known(own) => own.starts_with(prefix),
-            Self::StartsWith(start) => start.starts_with(prefix) || prefix.starts_with(&**start),
-        }
-    }
 }
 
 impl fmt::Display for Text {

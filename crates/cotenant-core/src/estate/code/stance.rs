@@ -40,7 +40,7 @@ pub enum RuleStance {
 
 impl Code {
     /// The stance of the resource instance at `address`, as a state or a plan spells it.
-    pub fn tag_stance(&self, address: &str, key: &str) -> TagStance {
+    pub(crate) fn tag_stance(&self, address: &str, key: &str) -> TagStance {
         self.resource(address).map_or(TagStance::Unknown, |resource| self.stance_of(resource, key))
     }
 
@@ -69,7 +69,7 @@ impl Code {
         }
     }
 
-    pub fn rule_stance(&self, address: &str, rule: &GroupRule) -> RuleStance {
+    pub(crate) fn rule_stance(&self, address: &str, rule: &GroupRule) -> RuleStance {
         let Some(resource) = self.resource(address) else { return RuleStance::Unknown };
         let Role::Group { ingress, egress } = &resource.role else { return RuleStance::Unknown };
         let (inline, attribute) = if rule.is_egress { (egress, "egress") } else { (ingress, "ingress") };
@@ -105,7 +105,7 @@ impl CodeResource {
     }
 
     /// Like [`Self::ignored_change`], for a key that may be known only in part.
-    pub fn may_ignore_change(&self, key: &Text) -> bool {
+    pub(crate) fn may_ignore_change(&self, key: &Text) -> bool {
         let changes = &self.block.ignore_changes;
         match self.is_auto_scaling_group() {
             true => changes.of_attribute(self.tag_attribute()).is_some(),

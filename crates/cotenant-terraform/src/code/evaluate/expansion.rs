@@ -75,7 +75,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// The value of `module.name`.
-    pub fn module_call(&mut self, scope: ScopeId, name: &str) -> Evaluated {
+    pub(crate) fn module_call(&mut self, scope: ScopeId, name: &str) -> Evaluated {
         let (caller, reader) = (self.scope(scope), self.reader);
         let at = caller.tree.module.calls.position(name).ok_or(Stop::Invalid)?;
         let (name, block) = &caller.tree.module.calls.all[at];

@@ -51,12 +51,12 @@ impl Evaluator<'_> {
         }
     }
 
-    pub fn evaluate_all(&mut self, expressions: &[Expr], env: Env) -> Evaluated<Vec<Value>> {
+    pub(crate) fn evaluate_all(&mut self, expressions: &[Expr], env: Env) -> Evaluated<Vec<Value>> {
         expressions.iter().map(|expression| self.evaluate(expression, env)).collect()
     }
 
     /// Counts a string that is about to be made.
-    pub fn spend_on_text(&mut self, bytes: usize, site: Site) -> Evaluated<()> {
+    pub(crate) fn spend_on_text(&mut self, bytes: usize, site: Site) -> Evaluated<()> {
         if bytes > limits::STRING_BYTES {
             let message = format!("this string is longer than the limit of {} MiB", limits::STRING_BYTES >> 20);
             return Err(self.past_limit(site, message));
@@ -82,7 +82,7 @@ impl Evaluator<'_> {
         Ok(if is_whole { text.into() } else { Value::starting_with(&text) }.marked(&marks))
     }
 
-    pub fn join_list(&mut self, list: &Value, separator: &str, site: Site) -> Evaluated {
+    pub(crate) fn join_list(&mut self, list: &Value, separator: &str, site: Site) -> Evaluated {
         let parts = list.to_list().ok_or(Stop::Invalid)?;
         if parts.is_open() {
             return Ok(Value::default().marked(&list.all_marks()));

@@ -142,7 +142,7 @@ impl<'a> Evaluator<'a> {
         self.instances[id.0 as usize].clone()
     }
 
-    pub fn past_limit(&self, site: Site, message: String) -> Stop {
+    pub(crate) fn past_limit(&self, site: Site, message: String) -> Stop {
         self.reader
             .sources
             .error(site, message)
@@ -151,7 +151,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// Counts work towards the limit that ends runaway expansion.
-    pub fn spend(&mut self, steps: usize, site: Site) -> Evaluated<()> {
+    pub(crate) fn spend(&mut self, steps: usize, site: Site) -> Evaluated<()> {
         self.steps_left = self.steps_left.checked_sub(steps as u64).ok_or_else(|| {
             self.past_limit(site, format!("evaluating this takes more than the limit of {} steps", limits::STEPS))
         })?;
@@ -159,7 +159,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// A large root may take more steps in all, but no one expression may.
-    pub fn start_instance(&mut self) {
+    pub(crate) fn start_instance(&mut self) {
         self.steps_left = limits::STEPS.min(self.steps_left + limits::STEPS_PER_INSTANCE);
     }
 

@@ -113,7 +113,7 @@ impl Body {
         }
     }
 
-    pub fn blocks_of<'a>(&'a self, kind: &str) -> impl Iterator<Item = &'a Block> {
+    pub(crate) fn blocks_of<'a>(&'a self, kind: &str) -> impl Iterator<Item = &'a Block> {
         self.blocks.iter().map(|block| &**block).filter(move |block| *block.kind == *kind)
     }
 
@@ -159,7 +159,7 @@ impl Expr {
     }
 
     /// Calls `visit` with each expression directly inside this one.
-    pub fn for_each_child<'a>(&'a self, mut visit: impl FnMut(&'a Expr)) {
+    pub(crate) fn for_each_child<'a>(&'a self, mut visit: impl FnMut(&'a Expr)) {
         match &self.kind {
             ExprKind::Null | ExprKind::Bool(_) | ExprKind::Number(_) | ExprKind::String(_) | ExprKind::Name(_) => {}
             ExprKind::Template(items) | ExprKind::List(items) => items.iter().for_each(visit),

@@ -1,11 +1,15 @@
 //! Values that may be known only in part, and that remember where they came from.
 
-use std::collections::BTreeMap;
+mod collections;
+mod marks;
+mod trail;
+
 use std::rc::Rc;
 use std::sync::Arc;
 
-use cotenant_core::estate::code::UnseenCause;
-
+pub(crate) use self::collections::{Contents, Entry, InletSite, List, Map};
+pub(crate) use self::marks::{MarkSet, Marks};
+pub(crate) use self::trail::Trail;
 use super::source::Site;
 
 #[derive(Clone, Debug, Default)]
@@ -46,173 +50,6 @@ pub(crate) struct InstanceId(pub u32);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct ScopeId(pub u32);
 
-/// A list, tuple or set.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct List {
-    pub items: Vec<Value>,
-    /// What else may be in it, any number of times. With any, positions mean nothing.
-    pub possible: Vec<Value>,
-    pub is_set: bool,
-    pub contents: Contents,
-}
-
-/// A map or object.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Map {
-    pub entries: BTreeMap<Arc<str>, Entry>,
-    /// Entries that are there, under a key that is not wholly known.
-    pub unnamed: Vec<Entry>,
-    /// Entries that may or may not be there.
-    pub possible: Vec<Entry>,
-    pub inlets: Vec<InletSite>,
-    pub contents: Contents,
-}
-
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Entry {
-    pub key: Value,
-    pub value: Value,
-}
-
-/// A module input that flows into a map.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct InletSite {
-    pub call: Site,
-    pub input: Arc<str>,
-    pub is_direct: bool,
-}
-
-/// What a collection holds at every depth, so that nothing has to walk it to find out.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Contents {
-    pub weight: u64,
-    pub depth: u32,
-    has_unknown: bool,
-    marks: Marks,
-}
-
-/// What passes from a value to whatever is computed from it.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Marks(Option<Rc<MarkSet>>);
-
-#[derive(Clone, Debug, Default)]
-pub(crate) struct MarkSet {
-    pub is_sensitive: bool,
-    /// The function that gives another result on each run, and the call.
-    pub clock: Option<(&'static str, Site)>,
-    /// Why it is unknown, where that is worth telling.
-    pub unseen: Option<(UnseenCause, Site)>,
-}
-
-/// The named places that a value has passed through.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Trail(Option<Rc<TrailNode>>);
-
-#[derive(Debug)]
-enum TrailNode {
-    Hop(Arc<str>, Site),
-    Both { earlier: Trail, later: Trail, length: usize },
-}
-
-impl Trail {
-    const LONGEST: usize = 24;
-
-    pub fn hop(name: impl Into<Arc<str>>, site: Site) -> Self {
-        Self(Some(Rc::new(TrailNode::Hop(name.into(), site))))
-    }
-
-    fn length(&self) -> usize {
-        match self.0.as_deref() {
-            None => 0,
-            Some(TrailNode::Hop(..)) => 1,
-            Some(TrailNode::Both { length, .. }) => *length,
-        }
-    }
-
-    pub fn then(&self, later: &Self) -> Self {
-        match (self.length(), later.length()) {
-            (0, _) => later.clone(),
-            (first, second) if second == 0 || first + second > Self::LONGEST => self.clone(),
-            (first, second) => Self(Some(Rc::new(TrailNode::Both {
-                earlier: self.clone(),
-                later: later.clone(),
-                length: first + second,
-            }))),
-        }
-    }
-
-    pub fn for_each(&self, visit: &mut impl FnMut(&Arc<str>, Site)) {
-        match self.0.as_deref() {
-            None => {}
-            Some(TrailNode::Hop(name, site)) => visit(name, *site),
-            Some(TrailNode::Both { earlier, later, .. }) => {
-                [earlier, later].into_iter().for_each(|part| part.for_each(visit))
-            }
-        }
-    }
-}
-
-impl From<MarkSet> for Marks {
-    fn from(set: MarkSet) -> Self {
-        Self(Some(Rc::new(set)))
-    }
-}
-
-impl Marks {
-    pub fn sensitive() -> Self {
-        MarkSet { is_sensitive: true, ..MarkSet::default() }.into()
-    }
-
-    pub fn from_unseen(cause: UnseenCause, site: Site) -> Self {
-        MarkSet { unseen: Some((cause, site)), ..MarkSet::default() }.into()
-    }
-
-    pub fn is_sensitive(&self) -> bool {
-        self.0.as_ref().is_some_and(|set| set.is_sensitive)
-    }
-
-    pub fn clock(&self) -> Option<(&'static str, Site)> {
-        self.0.as_ref()?.clock
-    }
-
-    pub fn unseen(&self) -> Option<&(UnseenCause, Site)> {
-        self.0.as_ref()?.unseen.as_ref()
-    }
-
-    pub fn changed(&self, change: impl FnOnce(&mut MarkSet)) -> Self {
-        let Some(mut set) = self.0.as_deref().cloned() else { return Self::default() };
-        change(&mut set);
-        set.into()
-    }
-
-    pub fn add(&mut self, other: &Self) {
-        match (&mut self.0, &other.0) {
-            (_, None) => {}
-            (None, _) => self.clone_from(other),
-            (Some(own), Some(other)) if Rc::ptr_eq(own, other) => {}
-            (Some(own), Some(other)) => {
-                let own = Rc::make_mut(own);
-                own.is_sensitive |= other.is_sensitive;
-                own.clock = own.clock.or(other.clock);
-                own.unseen = own.unseen.take().or_else(|| other.unseen.clone());
-            }
-        }
-    }
-}
-
-impl Contents {
-    fn of<'a>(values: impl Iterator<Item = &'a Value>, is_open: bool) -> Self {
-        let mut contents = Self { weight: 1, depth: 1, has_unknown: is_open, marks: Marks::default() };
-        for value in values {
-            contents.weight = contents.weight.saturating_add(value.weight());
-            contents.depth = contents.depth.max(1 + value.contents().map_or(0, |inner| inner.depth));
-            contents.has_unknown |= !value.is_known();
-            contents.marks.add(&value.all_marks());
-        }
-        contents
-    }
-}
-
 impl From<Data> for Value {
     fn from(data: Data) -> Self {
         Self { data, ..Self::default() }
@@ -249,23 +86,6 @@ impl From<String> for Value {
     }
 }
 
-impl From<List> for Value {
-    fn from(mut list: List) -> Self {
-        if list.is_set {
-            list.make_distinct();
-        }
-        list.contents = Contents::of(list.items.iter().chain(&list.possible), list.is_open());
-        Data::List(Rc::new(list)).into()
-    }
-}
-
-impl From<Map> for Value {
-    fn from(mut map: Map) -> Self {
-        map.contents = Contents::of(map.all().flat_map(|entry| [&entry.key, &entry.value]), map.is_open());
-        Data::Map(Rc::new(map)).into()
-    }
-}
-
 impl<T: Into<Value>> FromIterator<T> for Value {
     fn from_iter<I: IntoIterator<Item = T>>(items: I) -> Self {
         List { items: items.into_iter().map(Into::into).collect(), ..List::default() }.into()
@@ -295,7 +115,7 @@ impl Value {
     }
 
     /// A string of which `start` is known and the rest is not.
-    pub fn starting_with(start: &str) -> Self {
+    pub(crate) fn starting_with(start: &str) -> Self {
         if start.is_empty() { Self::default() } else { Data::StartsWith(start.into()).into() }
     }
 
@@ -310,12 +130,12 @@ impl Value {
     }
 
     /// Another form of the same value.
-    pub fn with_data(&self, data: impl Into<Value>) -> Self {
+    pub(crate) fn with_data(&self, data: impl Into<Value>) -> Self {
         Self { data: data.into().data, ..self.clone() }
     }
 
     /// An unknown that is unknown for the same reasons as this value.
-    pub fn unknown_part(&self) -> Self {
+    pub(crate) fn unknown_part(&self) -> Self {
         Self { marks: self.marks.clone(), is_doubtful: self.is_doubtful, ..Self::default() }
     }
 
@@ -342,7 +162,7 @@ impl Value {
     }
 
     /// Roughly, the work that it takes to write it out.
-    pub fn weight(&self) -> u64 {
+    pub(crate) fn weight(&self) -> u64 {
         match &self.data {
             Data::String(text) | Data::StartsWith(text) => 1 + text.len() as u64 / 64,
             _ => self.contents().map_or(1, |contents| contents.weight),
@@ -350,7 +170,7 @@ impl Value {
     }
 
     /// Its own marks and those of everything in it.
-    pub fn all_marks(&self) -> Marks {
+    pub(crate) fn all_marks(&self) -> Marks {
         let mut marks = self.marks.clone();
         self.contents().into_iter().for_each(|contents| marks.add(&contents.marks));
         marks
@@ -391,7 +211,7 @@ impl Value {
     }
 
     /// The string, where it is known and may be shown.
-    pub fn public_text(&self) -> Option<Arc<str>> {
+    pub(crate) fn public_text(&self) -> Option<Arc<str>> {
         self.text().filter(|_| !self.marks.is_sensitive())
     }
 
@@ -403,7 +223,7 @@ impl Value {
         }
     }
 
-    pub fn whole_number(&self) -> Option<i64> {
+    pub(crate) fn whole_number(&self) -> Option<i64> {
         self.number().filter(|number| number.fract() == 0.0).map(|number| number as i64)
     }
 
@@ -435,7 +255,7 @@ impl Value {
     }
 
     /// Like [`Self::to_list`], for a map.
-    pub fn to_map(&self) -> Option<Map> {
+    pub(crate) fn to_map(&self) -> Option<Map> {
         let parts = |entries: &[Entry]| entries.iter().map(|entry| self.entry(entry)).collect();
         match &self.data {
             Data::Map(map) => Some(Map {
@@ -490,96 +310,5 @@ impl Value {
             }
             _ => Some(self.to_json()? == other.to_json()?),
         }
-    }
-}
-
-impl List {
-    pub fn is_open(&self) -> bool {
-        !self.possible.is_empty()
-    }
-
-    pub fn push(&mut self, value: Value, is_certain: bool) {
-        if is_certain { self.items.push(value) } else { self.possible.push(value) }
-    }
-
-    pub fn append(&mut self, mut other: List) {
-        self.items.append(&mut other.items);
-        self.possible.append(&mut other.possible);
-    }
-
-    /// Each element, and whether it is certainly there.
-    pub fn into_elements(self) -> impl Iterator<Item = (Value, bool)> {
-        self.items.into_iter().map(|item| (item, true)).chain(self.possible.into_iter().map(|item| (item, false)))
-    }
-
-    /// Puts a set in Terraform's order. An unknown element may equal another, so the size is unknown then.
-    fn make_distinct(&mut self) {
-        let (mut known, unknown): (Vec<Value>, Vec<Value>) = self.items.drain(..).partition(Value::is_known);
-        if known.iter().all(|item| matches!(item.data, Data::Number(_))) {
-            known.sort_by(|a, b| a.number().unwrap_or_default().total_cmp(&b.number().unwrap_or_default()));
-        } else {
-            known.sort_by_cached_key(|item| item.text().or_else(|| item.identity().map(Into::into)));
-        }
-        known.dedup_by(|a, b| a.equals(b) == Some(true));
-        if self.possible.is_empty() && known.len() + unknown.len() > 1 {
-            self.possible.extend(unknown.first().cloned());
-        }
-        self.items = [known, unknown].concat();
-    }
-}
-
-impl Map {
-    pub fn is_open(&self) -> bool {
-        !self.unnamed.is_empty() || !self.possible.is_empty()
-    }
-
-    pub fn all(&self) -> impl Iterator<Item = &Entry> {
-        self.entries.values().chain(&self.unnamed).chain(&self.possible)
-    }
-
-    /// Each entry, and whether it is certainly there.
-    pub fn into_elements(self) -> impl Iterator<Item = (Entry, bool)> {
-        let certain = self.entries.into_values().chain(self.unnamed);
-        certain.map(|entry| (entry, true)).chain(self.possible.into_iter().map(|entry| (entry, false)))
-    }
-
-    pub fn insert(&mut self, entry: Entry) {
-        self.add(entry, true);
-    }
-
-    pub fn add(&mut self, mut entry: Entry, is_certain: bool) {
-        match entry.key.text() {
-            Some(key) if is_certain => {
-                entry.key.data = Data::String(key.clone());
-                self.entries.insert(key, entry);
-            }
-            None if is_certain => self.unnamed.push(entry),
-            _ => self.possible.push(entry),
-        }
-    }
-
-    /// The entries under which a key that [`Self::entries`] lacks may still turn up.
-    pub fn that_may_be(&self, key: &str) -> Option<&Entry> {
-        self.unnamed.iter().chain(&self.possible).find(|entry| entry.may_have_key(key))
-    }
-
-    pub fn add_inlets(&mut self, inlets: impl IntoIterator<Item = InletSite>) {
-        for inlet in inlets {
-            if !self.inlets.contains(&inlet) {
-                self.inlets.push(inlet);
-            }
-        }
-    }
-}
-
-impl Entry {
-    pub fn may_have_key(&self, key: &str) -> bool {
-        self.key.text().map_or_else(|| key.starts_with(&*self.key.start()), |own| *own == *key)
-    }
-}
-
-impl InletSite {
-    pub fn indirect(&self) -> Self {
-        Self { is_direct: false, ..self.clone() }
     }
 }

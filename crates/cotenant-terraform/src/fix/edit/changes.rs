@@ -28,7 +28,7 @@ pub(super) fn apply(fragment: &mut Fragment, offset: usize, mut changes: Changes
             Change::IgnoreTag { text, is_prefix } => {
                 lists.entry(SETTINGS[usize::from(is_prefix)]).or_default().insert(quoted(&text));
             }
-            Change::IgnoreChange { entry } => _ = lists.entry(SETTINGS[2]).or_default().insert(entry),
+            Change::IgnoreInLifecycle { entry } => _ = lists.entry(SETTINGS[2]).or_default().insert(entry),
             Change::Declare { input, key, value } => {
                 inputs.entry(input).or_default().insert(format!("{} = {}", quoted(&key), quoted(&value)));
             }

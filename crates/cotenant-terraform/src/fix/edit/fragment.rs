@@ -83,7 +83,7 @@ impl Fragment {
     }
 
     /// Takes one of `items` out of the list or map at `whole`. A comment beside it stays.
-    pub fn remove_item(&mut self, whole: Range<usize>, items: &[Range<usize>], at: usize) {
+    pub(crate) fn remove_item(&mut self, whole: Range<usize>, items: &[Range<usize>], at: usize) {
         let item = items[at].clone();
         let rest = self.text[item.end..].trim_start_matches([' ', '\t']);
         let rest = rest.strip_prefix(',').unwrap_or(rest).trim_start_matches([' ', '\t']);
@@ -109,7 +109,7 @@ impl Fragment {
     }
 
     /// Takes out an argument or a nested block, with a blank line that would be left over.
-    pub fn remove_structure(&mut self, span: Range<usize>) {
+    pub(crate) fn remove_structure(&mut self, span: Range<usize>) {
         let (mut start, mut end) = (self.line_start(span.start), self.next_line(span.end));
         if !self.starts_line(span.start) || !self.text[span.end..end].trim().is_empty() {
             let is_whole_body = self.text[..span.start].trim_end_matches(' ').ends_with('{');
@@ -128,7 +128,7 @@ impl Fragment {
     }
 
     /// Adds an argument or an empty block at the end of a block. With `apart`, a blank line comes first.
-    pub fn add_to_block(&mut self, block: &Block, line: &str, apart: bool) -> Option<()> {
+    pub(crate) fn add_to_block(&mut self, block: &Block, line: &str, apart: bool) -> Option<()> {
         let (close, newline) = (block.site.end as usize - 1, self.newline);
         let outer = self.indent(block.site.start as usize);
         let indent = outer.clone() + &self.step();

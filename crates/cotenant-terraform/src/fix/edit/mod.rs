@@ -41,7 +41,7 @@ pub(super) enum Change {
         text: String,
         is_prefix: bool,
     },
-    IgnoreChange {
+    IgnoreInLifecycle {
         entry: String,
     },
     Declare {
@@ -63,7 +63,7 @@ pub struct FileChange {
 
 impl Edit {
     /// The place of a `provider "aws"` block that does not exist yet.
-    pub fn new_provider_in(file: &str) -> Location {
+    pub(crate) fn new_provider_in(file: &str) -> Location {
         Location { file: file.to_owned(), line: 0, span: END..END }
     }
 }
@@ -156,7 +156,7 @@ impl Editor {
     }
 
     /// What is already being done to the block around a place.
-    pub fn changes_at(&self, at: &Location) -> impl Iterator<Item = &Change> {
+    pub(crate) fn changes_at(&self, at: &Location) -> impl Iterator<Item = &Change> {
         let file = (!self.pending.is_empty()).then(|| self.file(&at.file).ok()).flatten();
         let changes = file.and_then(|file| self.pending.get(&file.path)?.1.get(&file.item_at(at.span.start)?));
         changes.into_iter().flatten().map(|(_, change)| change)

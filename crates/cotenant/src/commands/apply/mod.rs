@@ -150,7 +150,8 @@ fn refuse_unfit(set: &ChangeSet, args: &Args) -> Result<()> {
         ))
         .hint(format!("if that is right, add `--max-deletions {deletions}`")));
     }
-    if !args.yes && !set.steps.is_empty() && !(std::io::stdin().is_terminal() && std::io::stderr().is_terminal()) {
+    let can_ask = std::io::stdin().is_terminal() && std::io::stderr().is_terminal();
+    if !(args.yes || set.steps.is_empty() || can_ask) {
         return Err(Failure::new("there is no terminal to ask on").hint("review the change set, then add `--yes`"));
     }
     Ok(())

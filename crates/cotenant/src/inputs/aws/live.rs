@@ -3,22 +3,13 @@
 use std::cell::Cell;
 use std::time::Duration;
 
-use cotenant_aws::{Progress, Session, Survey, block_on};
-use cotenant_core::estate::{Inventory, Scope};
+use cotenant_aws::{Progress, Survey, block_on};
+use cotenant_core::estate::Inventory;
 use cotenant_core::words::{count, list};
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::AccessArgs;
-use crate::config::Config;
 use crate::failure::Result;
 use crate::output::{Tone, remark};
-
-impl AccessArgs {
-    /// A session in this account and region. It fails if the flags and the configuration lead elsewhere.
-    pub fn connect(&self, config: &Config, scope: &Scope) -> Result<Session> {
-        Ok(block_on(self.survey(config)?.session_in(scope))?)
-    }
-}
 
 pub fn read_live(survey: &Survey) -> Result<Vec<Inventory>> {
     let style = |template| ProgressStyle::with_template(template).expect("the template is valid").progress_chars("=> ");
