@@ -38,7 +38,7 @@ pub(crate) fn to_list(kind: Kind) -> &'static [&'static str] {
         Kind::EksCluster => &["eks:ListClusters", "eks:DescribeCluster"],
         Kind::NodeGroup => &["eks:ListClusters", "eks:ListNodegroups", "eks:DescribeNodegroup"],
         Kind::IamRole => &["iam:GetAccountAuthorizationDetails"],
-        Kind::InstanceProfile => &["iam:ListInstanceProfiles", "iam:ListInstanceProfileTags"],
+        Kind::InstanceProfile => &["iam:ListInstanceProfiles", "iam:GetInstanceProfile"],
         Kind::OidcProvider => &["iam:ListOpenIDConnectProviders", "iam:ListOpenIDConnectProviderTags"],
         Kind::Queue => &["sqs:ListQueues", "sqs:ListQueueTags"],
         Kind::EventRule => &["events:ListRules", "events:ListTagsForResource", "events:ListTargetsByRule"],

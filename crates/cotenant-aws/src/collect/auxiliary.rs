@@ -92,8 +92,9 @@ async fn with_tags(session: &Session, mut resource: Resource) -> Outcome<Resourc
     resource.tags = match &mut resource.detail {
         _ if !resource.tags_unread => return Ok(resource),
         Detail::InstanceProfile(_) => {
-            let request = iam.list_instance_profile_tags().instance_profile_name(&resource.id);
-            tags(pages!(session, "iam:ListInstanceProfileTags", request, set_marker, marker, tags as Tag))
+            let request = iam.get_instance_profile().instance_profile_name(&resource.id);
+            let answer = session.call("iam:GetInstanceProfile", || request.clone().send()).await?;
+            tags(InstanceProfile::from_sdk(answer.instance_profile).tags)
         }
         Detail::OidcProvider(_) => {
             let request = iam.list_open_id_connect_provider_tags().set_open_id_connect_provider_arn(arn);

@@ -57,8 +57,9 @@ impl Browser {
         browser
     }
 
+    /// From within the page, because Chromium's own reload can overtake the latest change of address.
     pub fn reload(&mut self) {
-        self.load("Page.reload", json!({}));
+        self.load("Runtime.evaluate", json!({"expression": "location.reload()"}));
     }
 
     fn load(&mut self, method: &str, parameters: Value) {
