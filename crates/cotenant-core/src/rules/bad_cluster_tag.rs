@@ -1,3 +1,5 @@
+use rustc_hash::FxHashSet;
+
 use super::Rule;
 use crate::estate::state::SENSITIVE;
 use crate::estate::tags::{CLUSTER_KEY_PREFIX, OWNED, SHARED, UNMANAGED, cluster_key};
@@ -12,6 +14,16 @@ pub(super) fn check(picture: &Picture, findings: &mut Vec<Finding>) {
             let finding = judge(key, value).filter(|_| picture.shown_value(handle, key, value) != SENSITIVE)?;
             Some(finding.on(resource).tag(key))
         }));
+    }
+    // What is already in AWS or a state is reported there.
+    let reported: FxHashSet<String> =
+        findings.iter().filter(|own| own.rule == Rule::BadClusterTag).filter_map(|own| own.tag.clone()).collect();
+    for (root, _, resource) in picture.estate.declared_resources() {
+        for tag in resource.declared_tags() {
+            let Some((key, value)) = tag.key.known().zip(tag.value.known()) else { continue };
+            let finding = judge(key, value).filter(|_| !reported.contains(key));
+            findings.extend(finding.map(|own| own.at(&tag.location, "declared here").about_tag(root, resource, tag)));
+        }
     }
 }
 

@@ -1,5 +1,7 @@
 use cotenant_lab::{World, sandbox};
 
+use crate::ignored_declared_tag::{subjects, with_code};
+
 #[test]
 fn misspellings_and_odd_values_are_told_from_other_keys() {
     let cases = [
@@ -36,4 +38,25 @@ fn misspellings_and_odd_values_are_told_from_other_keys() {
         assert_eq!(found.and_then(|finding| finding["severity"].as_str()), *severity, "{key}={value}");
     }
     assert!(findings[0]["help"].as_str().unwrap().contains("`kubernetes.io/cluster/blue`"));
+}
+
+#[test]
+fn the_code_is_judged_before_it_is_applied_and_only_once_afterwards() {
+    let sandbox = with_code(
+        r#"variable "unset" {}
+resource "aws_vpc" "main" {
+  tags = {
+    "kubernetes.io/clusters/blue"        = "shared"
+    "kubernetes.io/cluster/green"        = var.unset
+    "kubernetes.io/cluster/${var.unset}" = "shared"
+  }
+}
+"#,
+    );
+    assert_eq!(subjects(&sandbox, "bad-cluster-tag"), ["aws_vpc.main kubernetes.io/clusters/blue"]);
+    assert_eq!(sandbox.findings("bad-cluster-tag")[0]["location"]["line"], 4);
+
+    let mut world = World::new();
+    world.group("sg-1").tag("kubernetes.io/clusters/blue", "shared");
+    assert_eq!(sandbox.with(&world).findings("bad-cluster-tag").len(), 1);
 }
