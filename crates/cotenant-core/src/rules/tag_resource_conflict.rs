@@ -13,7 +13,7 @@ pub(super) fn check(picture: &Picture, findings: &mut Vec<Finding>) {
     let mut writers = FxHashMap::default();
     for (root, code, resource) in estate.declared_resources() {
         match &resource.role {
-            Role::Tags { target, tag } => {
+            Role::Tags { targets, tag } => {
                 let Some(key) = tag.key.known() else { continue };
                 let writer = Writer {
                     root,
@@ -22,8 +22,11 @@ pub(super) fn check(picture: &Picture, findings: &mut Vec<Finding>) {
                     value: tag.value.known(),
                     location: Some(&tag.location),
                 };
-                findings.extend(owners(estate, root, code, target).filter_map(|owner| against_owner(&writer, &owner)));
-                findings.extend(against_other_writer(&writer, target, tag, &mut writers));
+                for target in targets {
+                    findings
+                        .extend(owners(estate, root, code, target).filter_map(|owner| against_owner(&writer, &owner)));
+                    findings.extend(against_other_writer(&writer, target, tag, &mut writers));
+                }
             }
             Role::AttachesVolume { instance, volume } => {
                 for instance in owners(estate, root, code, instance) {

@@ -97,11 +97,15 @@ impl<'a> Planner<'a> {
         let mut wanted = Vec::new();
         for finding in reported.of(Rule::TagResourceConflict) {
             let Some((root, address, key)) = subject_of(finding) else { continue };
-            let owners: Vec<Subject<'a>> = match self.survey.subject(root, address).map(|own| &own.resource.role) {
-                Some(Role::Tags { target: Target { address: Some(owner), .. }, .. }) => {
-                    self.survey.subject(root, owner).into_iter().collect()
+            let targets = match self.survey.subject(root, address).map(|own| &own.resource.role) {
+                Some(Role::Tags { targets, .. }) => &targets[..],
+                _ => &[],
+            };
+            let owners: Vec<Subject<'a>> = match targets {
+                [Target { address: Some(_), .. }, ..] => {
+                    targets.iter().filter_map(|target| self.survey.subject(root, target.address.as_ref()?)).collect()
                 }
-                Some(Role::Tags { target: Target { id: Some(id), .. }, .. }) => {
+                [Target { id: Some(id), .. }] => {
                     let managers = picture.estate.find(id).flat_map(|handle| picture.estate.managers(handle));
                     managers.filter_map(|found| self.survey.subject(&found.root.name, &found.entry.address)).collect()
                 }

@@ -7,8 +7,8 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 
-use super::json::{Json, JsonFault, Text};
 use super::address::InstanceKey;
+use super::json::{Json, JsonFault, Text};
 use super::{StateError, StateFile, StateInstance, address, flatmap};
 
 /// The fields of both layouts, so that one pass tells which it is and reads it.

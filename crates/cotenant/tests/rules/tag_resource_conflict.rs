@@ -119,3 +119,34 @@ fn volume_tags_on_a_volume_of_the_csi_driver_are_a_warning() {
     let findings = sandbox.findings(RULE);
     assert_eq!((&findings[0]["severity"], &findings[0]["resource"]), (&json!("warning"), &json!("vol-1")));
 }
+
+#[test]
+fn a_set_of_ids_that_are_not_known_yet_is_followed_to_each_owner() {
+    let sandbox = with_code(
+        r#"
+resource "aws_subnet" "calm" {
+  count = 2
+  lifecycle {
+    ignore_changes = [tags["Role"], tags["Other"]]
+  }
+}
+resource "aws_subnet" "fought" {}
+resource "aws_ec2_tag" "both" {
+  for_each    = toset(concat(aws_subnet.calm[*].id, [aws_subnet.fought.id]))
+  resource_id = each.key
+  key         = "Role"
+  value       = "1"
+}
+resource "aws_ec2_tag" "calm" {
+  for_each    = toset(aws_subnet.calm[*].id)
+  resource_id = each.value
+  key         = "Other"
+  value       = "1"
+}
+"#,
+    );
+    assert_eq!(subjects(&sandbox, RULE), ["aws_ec2_tag.both Role"]);
+    sandbox.run(&["check"]).exits(1).says("aws_ec2_tag.both");
+    sandbox.run(&["fix", "--write"]).exits(0);
+    assert_eq!(subjects(&sandbox, RULE), [""; 0]);
+}

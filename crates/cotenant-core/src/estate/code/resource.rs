@@ -127,7 +127,8 @@ pub enum Role {
     None,
     /// `aws_ec2_tag` or `aws_autoscaling_group_tag`.
     Tags {
-        target: Target,
+        /// Several where one instance stands for all of a `for_each` over ids that are not known yet.
+        targets: Vec<Target>,
         tag: Box<DeclaredTag>,
     },
     AttachesVolume {

@@ -21,11 +21,14 @@ pub(crate) struct Each {
     pub value: Value,
     /// False when a condition that could not be worked out decides whether it exists.
     pub is_certain: bool,
+    /// For one that stands for all: the resources whose ids are certainly among its values. `value` names the first.
+    pub named: Vec<InstanceId>,
 }
 
 impl Each {
     pub fn single() -> Self {
-        Self { suffix: String::new(), key: Value::default(), value: Value::default(), is_certain: true }
+        let (suffix, key, value, named) = Default::default();
+        Self { suffix, key, value, is_certain: true, named }
     }
 
     fn counted(index: usize) -> Self {
@@ -34,7 +37,7 @@ impl Each {
 
     fn keyed(Entry { key, value }: Entry, is_certain: bool) -> Self {
         let suffix = key.public_text().map_or(ANY_KEY.to_owned(), |name| format!("[{}]", quoted_key(&name)));
-        Self { suffix, key, value, is_certain }
+        Self { suffix, key, value, is_certain, named: Vec::new() }
     }
 
     fn is_stand_in(&self) -> bool {
@@ -132,12 +135,7 @@ impl<'a> Evaluator<'a> {
     fn counted(&mut self, count: &Value, site: Site) -> Evaluated<Vec<Each>> {
         let Some(known) = count.number().or(count.flag().map(f64::from)) else {
             let is_certain = !count.is_doubtful || matches!(count.data, Data::AtLeast(1.0..));
-            return Ok(vec![Each {
-                suffix: ANY_KEY.into(),
-                key: count.unknown_part(),
-                value: Value::default(),
-                is_certain,
-            }]);
+            return Ok(vec![Each { suffix: ANY_KEY.into(), key: count.unknown_part(), is_certain, ..Each::single() }]);
         };
         self.make_room(known as usize, site)?;
         Ok((0..known as usize).map(Each::counted).collect())
@@ -149,6 +147,7 @@ impl<'a> Evaluator<'a> {
         let mut suffixes = FxHashSet::default();
         let mut instances: Vec<Each> = Vec::new();
         let mut stand_in: Option<Each> = None;
+        let mut named = Vec::new();
         for (mut entry, is_there) in elements {
             if is_list {
                 entry.key = entry.value.clone();
@@ -156,6 +155,7 @@ impl<'a> Evaluator<'a> {
             // A collection that is unknown is taken to have members, unless a condition may empty it.
             let is_certain = is_there || !(entry.key.is_doubtful || entry.key.is_known());
             let each = Each::keyed(entry, is_certain);
+            named.extend(each.value.names.filter(|_| each.is_stand_in() && is_certain && !each.value.is_doubtful));
             match &mut stand_in {
                 _ if !each.is_stand_in() => instances.extend(suffixes.insert(each.suffix.clone()).then_some(each)),
                 None => stand_in = Some(each),
@@ -167,7 +167,11 @@ impl<'a> Evaluator<'a> {
                 }
             }
         }
-        instances.extend(stand_in);
+        if let Some(mut all) = stand_in {
+            all.value.names = named.first().copied();
+            all.key.names = all.value.names.filter(|_| is_list);
+            instances.push(Each { named, ..all });
+        }
         Ok(instances)
     }
 
@@ -188,7 +192,7 @@ impl<'a> Evaluator<'a> {
             let key: Value =
                 serde_json::from_str::<serde_json::Value>(&text).map(|json| (&json).into()).unwrap_or_default();
             let value = if is_set { key.clone() } else { stand_in.value.clone() };
-            instances.push(Each { suffix: (*suffix).to_owned(), key, value, is_certain: true });
+            instances.push(Each { suffix: (*suffix).to_owned(), key, value, ..Each::single() });
         }
         instances.sort_by_key(|each| each.key.whole_number().filter(|_| !each.suffix.starts_with("[\"")));
     }

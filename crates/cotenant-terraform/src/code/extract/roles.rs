@@ -5,7 +5,7 @@ use cotenant_core::estate::code::{InlinePeer, InlineRule, InlineRules, Role, Tag
 use super::Extractor;
 use crate::code::evaluate::{Env, Evaluated, Nested};
 use crate::code::syntax::Block;
-use crate::code::value::{Data, Entry, Marks, Value};
+use crate::code::value::{Data, Entry, InstanceId, Marks, Value};
 
 const RULE_ARGUMENTS: [&str; 8] = [
     "protocol",
@@ -19,14 +19,14 @@ const RULE_ARGUMENTS: [&str; 8] = [
 ];
 
 impl Extractor<'_> {
-    pub(super) fn role(&mut self, block: &Block, env: Env) -> Evaluated<Role> {
+    pub(super) fn role(&mut self, block: &Block, env: Env, in_for_each: &[InstanceId]) -> Evaluated<Role> {
         let mut target = |name| self.target(block, name, env);
         Ok(match block.label(0) {
             "aws_ec2_tag" => {
                 let target = target("resource_id")?;
                 let [key, value] = self.evaluator.arguments(&block.body, ["key", "value"], env)?;
                 Role::Tags {
-                    target,
+                    targets: self.targets(target, in_for_each),
                     tag: Box::new(self.declared_tag(&Entry { key, value }, TagOrigin::Tags, block.header)),
                 }
             }
@@ -35,7 +35,7 @@ impl Extractor<'_> {
                 let inner = self.evaluator.nested(&block.body, "tag", ["key", "value"], env)?.0.pop();
                 let [key, value] = inner.map(|inner| inner.values).unwrap_or_default();
                 Role::Tags {
-                    target,
+                    targets: self.targets(target, in_for_each),
                     tag: Box::new(self.declared_tag(&Entry { key, value }, TagOrigin::TagBlock, block.header)),
                 }
             }
@@ -57,6 +57,17 @@ impl Extractor<'_> {
             },
             _ => Role::None,
         })
+    }
+
+    /// An argument that names the first of the resources in a `for_each` is taken to name each of them in turn.
+    fn targets(&self, target: Target, in_for_each: &[InstanceId]) -> Vec<Target> {
+        let address = |id: &InstanceId| Some(self.evaluator.instance(*id).address.clone());
+        match in_for_each {
+            [first, _, ..] if target.address == address(first) => {
+                in_for_each.iter().map(|id| Target { address: address(id), id: None }).collect()
+            }
+            _ => vec![target],
+        }
     }
 
     fn target(&mut self, block: &Block, name: &str, env: Env) -> Evaluated<Target> {
