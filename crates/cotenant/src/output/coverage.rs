@@ -34,7 +34,7 @@ pub fn add_coverage(page: &mut Page, coverage: &Coverage) {
     }
     let mut unread_by_reason: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
     for (root, reason) in &coverage.unread_states {
-        unread_by_reason.entry(reason).or_default().push(root);
+        unread_by_reason.entry(reason).or_default().push(if root == "." { "this folder" } else { root });
     }
     for (reason, roots) in unread_by_reason {
         page.labelled(0, (Tone::Faint, "Not read:"), &format!("the state of {}: {reason}", list(roots)));

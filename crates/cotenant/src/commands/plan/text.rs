@@ -139,26 +139,22 @@ pub(super) fn summary(answer: &Answer) -> String {
     let plan = answer.plan;
     let tally = |judged: &[&Judged], verdict| judged.iter().filter(|own| own.verdict == verdict).count();
     let changes: Vec<&Judged> = plan.changes.iter().chain(&plan.outputs).collect();
-    let described = Verdict::ALL.into_iter().filter(|&verdict| tally(&changes, verdict) > 0).map(|verdict| {
-        let number = tally(&changes, verdict);
-        match verdict {
+    let described = |judged: &[&Judged]| {
+        let tallies = Verdict::ALL.into_iter().map(|verdict| (verdict, tally(judged, verdict)));
+        list(tallies.filter(|&(_, number)| number > 0).map(|(verdict, number)| match verdict {
             Verdict::Real => count(number, "real change"),
             Verdict::Fight => count(number, "fight"),
             Verdict::Perpetual => count(number, "perpetual diff"),
             Verdict::Noise => format!("{} of noise", count(number, "piece")),
-        }
-    });
+        }))
+    };
     let mut sentences = vec![match () {
         () if changes.is_empty() => "No changes.".to_owned(),
-        () if tally(&changes, Verdict::Real) == 0 => format!("No real changes; {}.", list(described)),
-        () => format!("{}.", list(described)),
+        () if tally(&changes, Verdict::Real) == 0 => format!("No real changes; {}.", described(&changes)),
+        () => format!("{}.", described(&changes)),
     }];
     let drift: Vec<&Judged> = plan.drift.iter().collect();
-    let drifted = Verdict::ALL.map(|verdict| (tally(&drift, verdict), verdict.name()));
-    if !drift.is_empty() {
-        let kinds = drifted.iter().filter(|(number, _)| *number > 0).map(|(number, name)| format!("{number} {name}"));
-        sentences.push(format!("Drift, by verdict: {}.", list(kinds)));
-    }
+    sentences.extend((!drift.is_empty()).then(|| format!("Drift: {}.", described(&drift))));
     let severities = [Severity::Error, Severity::Warning, Severity::Note].into_iter().filter_map(|severity| {
         let number = plan.findings.iter().filter(|finding| finding.severity == severity).count();
         (number > 0).then(|| count(number, severity.name()))
