@@ -9,7 +9,8 @@ use crate::ownership::Picture;
 pub(super) fn check(picture: &Picture, findings: &mut Vec<Finding>) {
     for (handle, resource) in picture.estate.resources() {
         let tags = resource.views().flat_map(|(_, tags)| tags.iter());
-        findings.extend(tags.filter_map(|(key, value)| {
+        let has = |key: &str| resource.views().any(|(_, tags)| tags.contains(key));
+        findings.extend(tags.filter(|(key, _)| !is_second_spelling(key, has)).filter_map(|(key, value)| {
             // A value that may not be shown is not judged.
             let finding = judge(key, value).filter(|_| picture.shown_value(handle, key, value) != SENSITIVE)?;
             Some(finding.on(resource).tag(key))
@@ -19,12 +20,18 @@ pub(super) fn check(picture: &Picture, findings: &mut Vec<Finding>) {
     let reported: FxHashSet<String> =
         findings.iter().filter(|own| own.rule == Rule::BadClusterTag).filter_map(|own| own.tag.clone()).collect();
     for (root, _, resource) in picture.estate.declared_resources() {
+        let has = |key: &str| resource.declared_tags().any(|tag| tag.key.may_be(key));
         for tag in resource.declared_tags() {
             let Some((key, value)) = tag.key.known().zip(tag.value.known()) else { continue };
-            let finding = judge(key, value).filter(|_| !reported.contains(key));
+            let finding = judge(key, value).filter(|_| !reported.contains(key) && !is_second_spelling(key, has));
             findings.extend(finding.map(|own| own.at(&tag.location, "declared here").about_tag(root, resource, tag)));
         }
     }
+}
+
+/// terraform-aws-eks writes `k8s.io/cluster/NAME` beside the cluster key on its self-managed groups, on purpose.
+fn is_second_spelling(key: &str, has: impl Fn(&str) -> bool) -> bool {
+    key.strip_prefix("k8s.io/cluster/").is_some_and(|name| has(&cluster_key(name)))
 }
 
 fn judge(key: &str, value: &str) -> Option<Finding> {

@@ -60,3 +60,20 @@ resource "aws_vpc" "main" {
     world.group("sg-1").tag("kubernetes.io/clusters/blue", "shared");
     assert_eq!(sandbox.with(&world).findings("bad-cluster-tag").len(), 1);
 }
+
+#[test]
+fn the_second_spelling_that_the_eks_module_writes_beside_the_right_key_is_no_mistake() {
+    let sandbox = with_code(
+        r#"resource "aws_instance" "both" {
+  tags = { "kubernetes.io/cluster/blue" = "owned", "k8s.io/cluster/blue" = "owned" }
+}
+resource "aws_instance" "other" {
+  tags = { "kubernetes.io/cluster/blue" = "owned", "k8s.io/cluster/green" = "owned" }
+}
+"#,
+    );
+    let mut world = World::new();
+    world.group("sg-1").tag("kubernetes.io/cluster/red", "owned").tag("k8s.io/cluster/red", "owned");
+    let findings = sandbox.with(&world).findings("bad-cluster-tag");
+    assert_eq!(findings.iter().map(|own| &own["tag"]).collect::<Vec<_>>(), ["k8s.io/cluster/green"]);
+}
