@@ -7,7 +7,7 @@ use super::{BalancerType, Placement, Refusal, Request, Scheme, Search, Site, Sub
 use crate::controllers::trial::Trial;
 use crate::controllers::{Edit, Effect, Reader, Simulator, View, When};
 use crate::estate::kubernetes::Program;
-use crate::estate::tags::LEGACY_KEY;
+use crate::estate::tags::{CLUSTER_KEY_PREFIX, LEGACY_KEY};
 use crate::estate::{Handle, Kind};
 use crate::ownership::ClusterId;
 use crate::words;
@@ -69,12 +69,31 @@ type Touched = BTreeMap<Handle, Vec<usize>>;
 pub(crate) fn effects(trial: &Trial, effects: &mut Vec<Effect>) {
     let simulator = trial.simulator;
     for (vpc, touched) in touched_subnets(trial) {
+        let concerned = only_clusters_concerned(trial, &touched);
+        let is_concerned = |Baseline { request, .. }: &&Baseline| {
+            let is_named =
+                |names: &BTreeSet<&str>| request.balancer.names.iter().any(|own| names.contains(own.as_str()));
+            request.subnets != Subnets::Discovered || concerned.as_ref().is_none_or(is_named)
+        };
         for cluster in simulator.tenants(vpc).filter(|&cluster| trial.survives(cluster)) {
             let baselines = simulator.baselines[cluster.index()].get_or_init(|| Baselines::new(simulator, cluster));
-            let here = baselines.0.iter().filter(|baseline| baseline.site.vpc == vpc);
+            let here = baselines.0.iter().filter(is_concerned).filter(|baseline| baseline.site.vpc == vpc);
             effects.extend(here.filter_map(|baseline| Comparison { trial, cluster, baseline }.effect(&touched)));
         }
     }
+}
+
+/// Of other clusters' keys, discovery asks only whether there is one. So edits of cluster keys alone, on subnets that
+/// have one before and after, concern only the clusters that they name. That keeps a crowded VPC cheap.
+fn only_clusters_concerned<'t>(trial: &Trial<'t, '_>, touched: &Touched) -> Option<BTreeSet<&'t str>> {
+    let named = |edit: &'t Edit| {
+        let (scope, key) = edit.tag()?;
+        let is_marked = |view: &View| {
+            view.tags(edit.resource(), scope).is_some_and(|tags| tags.under(CLUSTER_KEY_PREFIX).next().is_some())
+        };
+        key.strip_prefix(CLUSTER_KEY_PREFIX).filter(|_| is_marked(&trial.before) && is_marked(&trial.after))
+    };
+    touched.values().flatten().map(|&at| named(&trial.edits[at])).collect()
 }
 
 fn touched_subnets<'p>(trial: &Trial<'_, 'p>) -> BTreeMap<&'p str, Touched> {
