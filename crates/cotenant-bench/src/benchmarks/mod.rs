@@ -2,6 +2,7 @@
 
 mod code;
 mod large;
+mod live;
 mod scaling;
 mod scan;
 
@@ -30,6 +31,8 @@ pub enum Name {
     Roots,
     /// The same with ten times the clusters
     Clusters,
+    /// `scan` and `apply` on a mock account, with ten times the resources and steps
+    Live,
     /// `check` on a root that calls terraform-aws-eks, against tflint and checkov
     Module,
     /// `scan` with 150 ms added to each request, against Cloud Custodian
@@ -61,6 +64,7 @@ impl Bench {
             Name::Changes => scaling::changes(self),
             Name::Roots => scaling::roots(self),
             Name::Clusters => scaling::clusters(self),
+            Name::Live => live::live(self),
             Name::Module => code::module(self),
             Name::Scan => scan::scan(self),
             Name::Example => code::example(self),

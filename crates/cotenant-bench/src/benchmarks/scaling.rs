@@ -16,7 +16,7 @@ use crate::measure::{Job, Output};
 pub const COMMANDS: [&str; 13] = [
     "check", "who", "why", "lb", "plan", "fix", "blockers", "teardown", "handover", "claim", "release", "gc", "report",
 ];
-const MOST_GROWTH: f64 = 12.0;
+pub const MOST_GROWTH: f64 = 12.0;
 
 pub fn resources(bench: &mut Bench) -> Result<()> {
     compare(bench, "resources", |times| Size {
