@@ -6,10 +6,12 @@ use super::{Action, Change, Judged, Plan, Verdict};
 use crate::estate::code::address::without_keys;
 
 pub(super) fn judge(plan: &Plan, changes: &[Judged]) -> Vec<Judged> {
+    if plan.outputs.is_empty() {
+        return Vec::new();
+    }
     let has_real_change = changes.iter().any(|change| change.verdict == Verdict::Real);
     let with_unknowns = plan.changes.iter().filter(|change| change.attributes.iter().any(|own| own.unknown.is_some()));
-    let pending: FxHashSet<String> =
-        with_unknowns.filter(|_| !plan.outputs.is_empty()).map(|change| without_keys(&change.address)).collect();
+    let pending: FxHashSet<String> = with_unknowns.map(|change| without_keys(&change.address)).collect();
     let judged = |output: &Change| {
         let is_unknown = output.attributes.iter().any(|value| value.unknown.is_some());
         let (verdict, clause) = match output.action {

@@ -7,7 +7,7 @@ use super::{BalancerType, Placement, Refusal, Request, Scheme, Search, Site, Sub
 use crate::controllers::trial::Trial;
 use crate::controllers::{Edit, Effect, Reader, Simulator, View, When};
 use crate::estate::kubernetes::Program;
-use crate::estate::tags::{CLUSTER_KEY_PREFIX, LEGACY_KEY};
+use crate::estate::tags::{CLUSTER_KEY_PREFIX, LEGACY_KEY, cluster_of_key};
 use crate::estate::{Handle, Kind};
 use crate::ownership::ClusterId;
 use crate::words;
@@ -91,7 +91,7 @@ fn only_clusters_concerned<'t>(trial: &Trial<'t, '_>, touched: &Touched) -> Opti
         let is_marked = |view: &View| {
             view.tags(edit.resource(), scope).is_some_and(|tags| tags.under(CLUSTER_KEY_PREFIX).next().is_some())
         };
-        key.strip_prefix(CLUSTER_KEY_PREFIX).filter(|_| is_marked(&trial.before) && is_marked(&trial.after))
+        cluster_of_key(key).filter(|_| is_marked(&trial.before) && is_marked(&trial.after))
     };
     touched.values().flatten().map(|&at| named(&trial.edits[at])).collect()
 }
