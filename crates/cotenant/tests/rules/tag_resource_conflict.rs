@@ -150,3 +150,28 @@ resource "aws_ec2_tag" "calm" {
     sandbox.run(&["fix", "--write"]).exits(0);
     assert_eq!(subjects(&sandbox, RULE), [""; 0]);
 }
+
+#[test]
+fn a_fixed_id_is_not_taken_for_the_other_ids_in_the_set() {
+    let with_target = |target: &str| {
+        with_code(&format!(
+            r#"
+resource "aws_subnet" "calm" {{
+  lifecycle {{
+    ignore_changes = [tags]
+  }}
+}}
+resource "aws_subnet" "fought" {{}}
+resource "aws_ec2_tag" "a" {{
+  for_each    = toset([aws_subnet.calm.id, aws_subnet.fought.id])
+  resource_id = {target}
+  key         = "Role"
+  value       = "1"
+}}
+"#
+        ))
+    };
+    assert_eq!(subjects(&with_target("aws_subnet.calm.id"), RULE), [""; 0]);
+    assert_eq!(subjects(&with_target("aws_subnet.fought.id"), RULE), ["aws_ec2_tag.a Role"]);
+    assert_eq!(subjects(&with_target("each.value"), RULE), ["aws_ec2_tag.a Role"]);
+}

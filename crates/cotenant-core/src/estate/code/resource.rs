@@ -148,7 +148,7 @@ pub enum Role {
 }
 
 /// What an argument such as `resource_id` points at.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Target {
     /// Where it is a resource of the same root.
     pub address: Option<Arc<str>>,

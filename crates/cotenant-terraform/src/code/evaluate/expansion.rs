@@ -40,6 +40,14 @@ impl Each {
         Self { suffix, key, value, is_certain, named: Vec::new() }
     }
 
+    /// The same instance once for each resource in `named`, with a value that names that resource.
+    pub fn one_by_one(&self) -> impl Iterator<Item = Self> {
+        self.named.iter().map(|&id| {
+            let naming = |value: &Value| Value { names: value.names.and(Some(id)), ..value.clone() };
+            Self { key: naming(&self.key), value: naming(&self.value), is_certain: self.is_certain, ..Self::single() }
+        })
+    }
+
     fn is_stand_in(&self) -> bool {
         self.suffix == ANY_KEY
     }

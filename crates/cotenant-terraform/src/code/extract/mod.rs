@@ -179,7 +179,7 @@ impl Extractor<'_> {
                 address: instance.address.clone(),
                 tags: self.own_tags(&instance, &provider)?,
                 nested_tags: self.nested_tags(&instance)?,
-                role: self.role(block, instance.env(), &instance.each.named)?,
+                role: self.role(block, instance.env())?,
                 block: shared,
                 provider,
                 is_certain,

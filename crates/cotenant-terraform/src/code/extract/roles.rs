@@ -5,7 +5,7 @@ use cotenant_core::estate::code::{InlinePeer, InlineRule, InlineRules, Role, Tag
 use super::Extractor;
 use crate::code::evaluate::{Env, Evaluated, Nested};
 use crate::code::syntax::Block;
-use crate::code::value::{Data, Entry, InstanceId, Marks, Value};
+use crate::code::value::{Data, Entry, Marks, Value};
 
 const RULE_ARGUMENTS: [&str; 8] = [
     "protocol",
@@ -19,23 +19,21 @@ const RULE_ARGUMENTS: [&str; 8] = [
 ];
 
 impl Extractor<'_> {
-    pub(super) fn role(&mut self, block: &Block, env: Env, in_for_each: &[InstanceId]) -> Evaluated<Role> {
+    pub(super) fn role(&mut self, block: &Block, env: Env) -> Evaluated<Role> {
         let mut target = |name| self.target(block, name, env);
         Ok(match block.label(0) {
             "aws_ec2_tag" => {
-                let target = target("resource_id")?;
                 let [key, value] = self.evaluator.arguments(&block.body, ["key", "value"], env)?;
                 Role::Tags {
-                    targets: self.targets(target, in_for_each),
+                    targets: self.targets(block, "resource_id", env)?,
                     tag: Box::new(self.declared_tag(&Entry { key, value }, TagOrigin::Tags, block.header)),
                 }
             }
             "aws_autoscaling_group_tag" => {
-                let target = target("autoscaling_group_name")?;
                 let inner = self.evaluator.nested(&block.body, "tag", ["key", "value"], env)?.0.pop();
                 let [key, value] = inner.map(|inner| inner.values).unwrap_or_default();
                 Role::Tags {
-                    targets: self.targets(target, in_for_each),
+                    targets: self.targets(block, "autoscaling_group_name", env)?,
                     tag: Box::new(self.declared_tag(&Entry { key, value }, TagOrigin::TagBlock, block.header)),
                 }
             }
@@ -59,15 +57,15 @@ impl Extractor<'_> {
         })
     }
 
-    /// An argument that names the first of the resources in a `for_each` is taken to name each of them in turn.
-    fn targets(&self, target: Target, in_for_each: &[InstanceId]) -> Vec<Target> {
-        let address = |id: &InstanceId| Some(self.evaluator.instance(*id).address.clone());
-        match in_for_each {
-            [first, _, ..] if target.address == address(first) => {
-                in_for_each.iter().map(|id| Target { address: address(id), id: None }).collect()
-            }
-            _ => vec![target],
-        }
+    /// What an argument points at. An instance that stands for all of a `for_each` can point at several resources.
+    fn targets(&mut self, block: &Block, name: &str, env: Env) -> Evaluated<Vec<Target>> {
+        let Some(all) = env.each.filter(|each| each.named.len() > 1) else {
+            return Ok(vec![self.target(block, name, env)?]);
+        };
+        let one_by_one = all.one_by_one().map(|each| self.target(block, name, Env { each: Some(&each), ..env }));
+        let mut targets = one_by_one.collect::<Evaluated<Vec<_>>>()?;
+        targets.dedup();
+        Ok(targets)
     }
 
     fn target(&mut self, block: &Block, name: &str, env: Env) -> Evaluated<Target> {
