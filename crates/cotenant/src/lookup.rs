@@ -6,6 +6,8 @@ use cotenant_core::words::{list, literals, nearest};
 
 use crate::failure::{Failure, Result};
 
+const ONE_SCOPE: &str = "read one account and region at a time";
+
 /// Every cluster of this name. There are several when accounts or regions repeat it.
 pub fn clusters<'a>(picture: &'a Picture, name: &str) -> Result<&'a [ClusterId]> {
     let named = picture.clusters_named(name);
@@ -34,18 +36,31 @@ pub fn resources(picture: &Picture, id: &str) -> Result<Vec<Handle>> {
 pub fn cluster(picture: &Picture, name: &str) -> Result<ClusterId> {
     match clusters(picture, name)? {
         &[only] => Ok(only),
-        several => Err(ambiguous(name, several.iter().map(|&cluster| picture[cluster].scope.to_string()))),
+        several => {
+            Err(ambiguous(name, several.iter().map(|&cluster| picture[cluster].scope.to_string())).hint(ONE_SCOPE))
+        }
     }
 }
 
 /// The one resource with this id.
 pub fn resource(picture: &Picture, id: &str) -> Result<Handle> {
-    let place =
-        |&handle: &Handle| format!("{} ({})", picture.estate[handle].scope, picture.estate[handle].kind().noun());
-    match &resources(picture, id)?[..] {
-        &[only] => Ok(only),
-        several => Err(ambiguous(id, several.iter().map(place))),
+    let (estate, mut found) = (&picture.estate, resources(picture, id)?);
+    // A launch template often has the name of its Auto Scaling group, but it has an id to go by too.
+    if found.iter().any(|&handle| estate[handle].id == id) {
+        found.retain(|&handle| estate[handle].id == id);
     }
+    if let [only] = found[..] {
+        return Ok(only);
+    }
+    let several = || found.iter().map(|&handle| &estate[handle]);
+    let places = several().map(|own| format!("{} ({})", own.scope, own.kind().noun()));
+    let names =
+        several().flat_map(|own| [Some(&own.id), own.arn.as_ref()].into_iter().flatten().find(|name| *name != id));
+    let unique: Vec<&str> = names.map(String::as_str).filter(|name| estate.find(name).count() == 1).collect();
+    let is_in_one_scope = several().all(|own| own.scope == estate[found[0]].scope);
+    Err(ambiguous(id, places)
+        .maybe_hint((!unique.is_empty()).then(|| format!("these each name one: {}", literals(unique))))
+        .maybe_hint((!is_in_one_scope).then_some(ONE_SCOPE)))
 }
 
 fn not_found<'a>(picture: &Picture, noun: &str, name: &str, known: impl Iterator<Item = &'a str>) -> Failure {
@@ -61,5 +76,4 @@ fn not_found<'a>(picture: &Picture, noun: &str, name: &str, known: impl Iterator
 
 fn ambiguous(name: &str, places: impl Iterator<Item = String>) -> Failure {
     Failure::new(format!("`{name}` exists in {}", list(places)))
-        .hint("read one account and region at a time, or give an ARN")
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::process::Stdio;
 use std::sync::{Mutex, mpsc};
 
-use cotenant_lab::aws::{Aws, Tofu, text};
+use cotenant_lab::aws::{Aws, Tofu, items, text};
 use cotenant_lab::{Run, Sandbox, sandbox};
 
 use crate::*;
@@ -309,6 +309,29 @@ fn no_tag_is_written_while_the_ledger_cannot_be() {
         assert_eq!(lab.aws.object(&bucket, "ledger.json").as_deref(), Some(unreadable));
     }
     assert_eq!(lab.tags(), at_start);
+}
+
+#[test]
+fn the_emitted_code_tags_an_auto_scaling_group() {
+    let lab = Lab::new();
+    let data = json!({"ImageId": lab.aws.image(), "InstanceType": "t3.medium"});
+    lab.aws.call("ec2", "create_launch_template", json!({"LaunchTemplateName": "nodes", "LaunchTemplateData": data}));
+    let group = json!({
+        "AutoScalingGroupName": "nodes", "MinSize": 0, "MaxSize": 1, "VPCZoneIdentifier": lab.subnets[0],
+        "LaunchTemplate": {"LaunchTemplateName": "nodes", "Version": "$Latest"},
+    });
+    lab.aws.call("autoscaling", "create_auto_scaling_group", group);
+    let emitted = lab.sandbox.run(&["claim", "blue", "--live", "--on", "nodes", "--emit", "terraform"]).exits(0);
+    lab.sandbox.write("code/tags.tf", emitted.stdout).write("code/provider.tf", "provider \"aws\" {}\n");
+    let tofu = Tofu::new(&lab.sandbox, "code");
+    tofu.run(&["fmt", "-check", "tags.tf"]).exits(0);
+    tofu.apply();
+    let groups = lab.aws.call("autoscaling", "describe_auto_scaling_groups", json!({}));
+    let [tag] = items(&groups["AutoScalingGroups"][0]["Tags"]) else { panic!("not one tag: {groups}") };
+    assert_eq!(
+        json!([tag["Key"], tag["Value"], tag["PropagateAtLaunch"]]),
+        json!(["kubernetes.io/cluster/blue", "shared", false])
+    );
 }
 
 #[test]

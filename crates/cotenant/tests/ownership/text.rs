@@ -1,3 +1,4 @@
+use cotenant_core::estate::{AutoScalingGroup, ClassicLoadBalancer};
 use cotenant_lab::{Sandbox, World, sandbox};
 
 fn two_tenants() -> Sandbox {
@@ -72,4 +73,15 @@ fn an_unknown_name_gets_the_nearest() {
     let sandbox = two_tenants();
     sandbox.run(&["who", "--cluster", "gren"]).exits(2).says("the nearest names: `green`");
     sandbox.run(&["who", "--id", "subnet-3"]).exits(2).says("`subnet-1`");
+}
+
+#[test]
+fn a_name_of_two_resources_gets_the_names_that_tell_them_apart() {
+    const ARN: &str = "arn:aws:autoscaling:us-east-1:123456789012:autoScalingGroup:1:autoScalingGroupName/api";
+    let mut world = World::new();
+    world.add("api", AutoScalingGroup::default()).last().arn = Some(ARN.into());
+    world.add("api", ClassicLoadBalancer::default());
+    let sandbox = sandbox!();
+    sandbox.with(&world).run(&["why", "Team", "--on", "api"]).exits(2).says(ARN).never_says("one account");
+    sandbox.run(&["why", "Team", "--on", ARN]).exits(0);
 }
