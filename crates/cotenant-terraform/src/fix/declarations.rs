@@ -1,6 +1,7 @@
 //! Takes tags out of the code: the keys of clusters that are gone, and repeats of a default.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use cotenant_core::controllers::{self, Effect, Simulator};
 use cotenant_core::estate::code::{DeclaredTag, Role};
@@ -54,8 +55,11 @@ fn harms_of_removal<'a>(picture: &Picture, reported: &Reported<'a>) -> BTreeMap<
 /// Such a line serves whichever cluster the next caller names, and must stay.
 fn is_built_by_module(subject: &Subject, spot: &Spot, tag: &DeclaredTag, key: &str) -> bool {
     let is_literal = tag.location.span.len() == quoted(key).len();
-    let is_in_root =
-        subject.root.folder.as_deref().is_some_and(|folder| spot.0.parent() == Some(real_path(folder).as_path()));
+    let is_in_root = subject
+        .root
+        .folder
+        .as_deref()
+        .is_some_and(|folder| Path::new(&*spot.0).parent() == Some(real_path(folder).as_path()));
     !is_literal && !is_in_root && !tag.location.span.is_empty()
 }
 

@@ -3,7 +3,8 @@
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::ffi::OsStr;
+use std::path::Path;
 use std::rc::Rc;
 
 use cotenant_core::estate::code::{Code, CodeResource, DeclaredTag, Inlet, TagStance, Text, UnseenCause};
@@ -18,7 +19,8 @@ use crate::code::source::real_path;
 use crate::state::resources::kind_of;
 
 /// A place in the code, by whatever path or link its file was reached.
-pub(super) type Spot = (Rc<PathBuf>, usize);
+/// Paths are kept as text, which is much faster to compare.
+pub(super) type Spot = (Rc<OsStr>, usize);
 
 #[derive(Clone, Copy)]
 pub(super) struct Subject<'a> {
@@ -58,7 +60,7 @@ pub(super) struct Survey<'a> {
     /// The keys that are being taken out of the code.
     pub removed: FxHashSet<Spot>,
     tag_places: FxHashMap<&'a Location, Vec<Subject<'a>>>,
-    real_paths: RefCell<FxHashMap<String, Rc<PathBuf>>>,
+    real_paths: RefCell<FxHashMap<String, Rc<OsStr>>>,
 }
 
 impl<'a> Survey<'a> {
@@ -95,12 +97,12 @@ impl<'a> Survey<'a> {
         Some(Subject { root, code, resource: code.resource(address)? })
     }
 
-    fn file(&self, name: &str) -> Rc<PathBuf> {
+    fn file(&self, name: &str) -> Rc<OsStr> {
         let mut known = self.real_paths.borrow_mut();
         if let Some(path) = known.get(name) {
             return path.clone();
         }
-        known.entry(name.to_owned()).or_insert(Rc::new(real_path(Path::new(name)))).clone()
+        known.entry(name.to_owned()).or_insert(real_path(Path::new(name)).into_os_string().into()).clone()
     }
 
     pub fn spot(&self, location: &Location) -> Spot {
