@@ -44,7 +44,7 @@ impl Report {
         let verdict = self.verdict(wall <= most && memory <= most);
         let times = format!("{:>9} to {:>9}", seconds(small.wall), seconds(large.wall));
         let sizes = format!("{:>4.0} to {:>4.0} MB", small.memory / MEGABYTE, large.memory / MEGABYTE);
-        println!("  {verdict}  {name:<9} wall {wall:>5.1}  CPU {cpu:>5.1}  memory {memory:>4.1}  ({times}, {sizes})");
+        println!("  {verdict}  {name:<11} wall {wall:>5.1}  CPU {cpu:>5.1}  memory {memory:>4.1}  ({times}, {sizes})");
     }
 
     fn verdict(&mut self, holds: bool) -> &'static str {

@@ -15,7 +15,7 @@ use crate::measure::{Cost, median_cost};
 const GROUPS: usize = 20;
 const CLUSTER: &str = "blue";
 /// In the order of [`Account::round`]. After the first come the change sets that `apply` is timed on.
-const MEASURED: [&str; 5] = ["scan", "claim", "release", "gc", "undo"];
+const MEASURED: [&str; 6] = ["scan", "claim", "release", "gc", "undo", "teardown"];
 
 pub fn live(bench: &mut Bench) -> Result<()> {
     let accounts = [Account::new(bench, GROUPS)?, Account::new(bench, 10 * GROUPS)?];
@@ -31,7 +31,7 @@ pub fn live(bench: &mut Bench) -> Result<()> {
         10 * GROUPS
     ));
     for (at, name) in MEASURED.iter().enumerate() {
-        let median = |rounds: &Vec<[Cost; 5]>| median_cost(&rounds.iter().map(|costs| costs[at]).collect::<Vec<_>>());
+        let median = |rounds: &Vec<[Cost; 6]>| median_cost(&rounds.iter().map(|costs| costs[at]).collect::<Vec<_>>());
         bench.report.growth(name, rounds.each_ref().map(median), MOST_GROWTH);
     }
     Ok(())
@@ -40,25 +40,29 @@ pub fn live(bench: &mut Bench) -> Result<()> {
 struct Account {
     aws: Aws,
     sandbox: Sandbox,
+    /// For `apply`. The proxy lists every group to vet each deletion, and that growth would hide cotenant's.
+    on_bare_moto: Sandbox,
+    vpc: String,
     groups: Vec<String>,
 }
 
 impl Account {
     fn new(bench: &Bench, groups: usize) -> Result<Self> {
         let (aws, mut sandbox) = (Aws::start(), offline_sandbox(&bench.cotenant)?);
-        aws.connect(&mut sandbox);
+        let mut on_bare_moto = offline_sandbox(&bench.cotenant)?;
+        aws.connect(&mut sandbox).connect(&mut on_bare_moto);
+        on_bare_moto.set("AWS_ACCESS_KEY_ID", aws.unfiltered().access_key());
         let vpc = aws.vpc();
         let groups = (0..groups).map(|at| aws.group(&vpc, &format!("group-{at}"))).collect();
-        Ok(Self { aws, sandbox, groups })
+        Ok(Self { aws, sandbox, on_bare_moto, vpc, groups })
     }
 
     /// Leaves the account as it found it.
-    fn round(&self, bench: &Bench) -> Result<[Cost; 5]> {
+    fn round(&self, bench: &Bench) -> Result<[Cost; 6]> {
         let folder = fresh_folder(&format!("live-{}", self.groups.len()))?;
         let run = |arguments: &[&str]| -> Result<Cost> {
-            bench
-                .job(&[arguments, &["--ledger", "ledger.json"]].concat(), &folder, answers::succeeds)
-                .run(&self.sandbox)
+            let sandbox = if arguments[0] == "apply" { &self.on_bare_moto } else { &self.sandbox };
+            bench.job(&[arguments, &["--ledger", "ledger.json"]].concat(), &folder, answers::succeeds).run(sandbox)
         };
         let apply = |command: &[&str], tagged_afterwards: usize| -> Result<Cost> {
             let file = format!("{}.json", command[0]);
@@ -80,7 +84,11 @@ impl Account {
         self.aws.call("ec2", "create_tags", stale.clone());
         let (gc, undo) = (apply(&["gc"], 0)?, apply(&["undo", "gc.json"], all)?);
         self.aws.call("ec2", "delete_tags", stale);
-        Ok([scan, claim, release, gc, undo])
+
+        for at in 0..all {
+            self.aws.tag(&self.aws.group(&self.vpc, &format!("leftover-{at}")), &key, "owned");
+        }
+        Ok([scan, claim, release, gc, undo, apply(&["teardown", CLUSTER, "--assume-no-terraform"], 0)?])
     }
 
     fn tagged(&self) -> usize {

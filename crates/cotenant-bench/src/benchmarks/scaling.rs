@@ -13,8 +13,23 @@ use crate::answers::{self, expect};
 use crate::generate::{Estate, Network, Size, Verdicts, cluster_key};
 use crate::measure::{Job, Output};
 
-pub const COMMANDS: [&str; 13] = [
-    "check", "who", "why", "lb", "plan", "fix", "blockers", "teardown", "handover", "claim", "release", "gc", "report",
+pub const COMMANDS: [&str; 16] = [
+    "check",
+    "who",
+    "why",
+    "lb",
+    "plan",
+    "fix",
+    "blockers",
+    "teardown",
+    "handover",
+    "claim",
+    "release",
+    "gc",
+    "undo",
+    "permissions",
+    "report",
+    "init",
 ];
 pub const MOST_GROWTH: f64 = 12.0;
 
@@ -69,7 +84,8 @@ pub fn clusters(bench: &mut Bench) -> Result<()> {
 }
 
 fn compare(bench: &mut Bench, axis: &str, size: fn(usize) -> Size) -> Result<()> {
-    let (small, large) = (Case::new(&format!("{axis}-1"), size(1))?, Case::new(&format!("{axis}-10"), size(10))?);
+    let case = |times| Case::new(bench, &format!("{axis}-{times}"), size(times));
+    let (small, large) = (case(1)?, case(10)?);
     let (from, to) = (small.describe(), large.describe());
     bench.report.heading(&format!("{axis}: growth, at most {MOST_GROWTH} times\n  from {from}\n  to {to}"));
     let chosen = bench.options.commands.clone();
@@ -80,7 +96,8 @@ fn compare(bench: &mut Bench, axis: &str, size: fn(usize) -> Size) -> Result<()>
     Ok(())
 }
 
-/// An estate on disk: AWS listings and a repository under `estate`, and beside that a plan and a ledger.
+/// An estate on disk: AWS listings and a repository under `estate`, and beside that a plan, a ledger and the
+/// change set of `gc`.
 struct Case {
     folder: PathBuf,
     size: Size,
@@ -89,11 +106,12 @@ struct Case {
 }
 
 impl Case {
-    fn new(name: &str, size: Size) -> Result<Self> {
+    fn new(bench: &Bench, name: &str, size: Size) -> Result<Self> {
         let (folder, estate) = (fresh_folder(name)?, Estate::new(size));
         estate.write_listings(&folder.join("estate/aws"), 4)?;
         estate.write_repository(&folder.join("estate"))?;
         estate.write_ledger(&folder.join("ledger.json"))?;
+        bench.job(&["gc", "estate", "--output", "gc.json"], &folder, answers::succeeds).run(&bench.sandbox)?;
         Ok(Self { verdicts: estate.write_plan(&folder.join("plan.json"))?, folder, size, estate })
     }
 
@@ -124,10 +142,12 @@ impl Case {
                 [cluster, "--ledger", "ledger.json"].into_iter().chain(groups).collect()
             }
             "release" => vec![&network.former, "--ledger", "ledger.json"],
+            "undo" | "permissions" => vec!["gc.json"],
             "report" => vec!["--output", "report.html"],
             _ => vec![],
         };
-        let arguments = [&[command], &further[..], &["estate"]].concat();
+        let inputs = if command == "permissions" { None } else { Some("estate") };
+        let arguments: Vec<&str> = [command].into_iter().chain(further).chain(inputs).collect();
         bench.job(&arguments, &self.folder, move |output| self.verify(command, output))
     }
 
@@ -149,10 +169,21 @@ impl Case {
             "handover" => acts_on("tag", &network.left_subnets),
             "claim" => acts_on("tag", &network.drifted_groups),
             "release" => acts_on("untag", &network.drifted_groups),
-            "gc" => {
-                let stale =
-                    self.estate.networks.iter().flat_map(|own| [&own.drifted_groups[..], &own.public, &own.private]);
-                acts_on("untag", &stale.collect::<Vec<_>>().concat())
+            "gc" => acts_on("untag", &self.with_stale_keys()),
+            "undo" => acts_on("tag", &self.with_stale_keys()),
+            "permissions" => {
+                let named: BTreeSet<&str> = output.stdout.split(['/', '"']).collect();
+                expect(
+                    "a resource that is left out",
+                    self.with_stale_keys().iter().find(|id| !named.contains(&***id)),
+                    None,
+                )
+            }
+            "init" => {
+                // It would configure the commands that run here next.
+                std::fs::remove_file(self.folder.join("cotenant.toml"))?;
+                let found = output.json::<Value>()?["clusters"].as_array().map(Vec::len);
+                expect("clusters", found, Some(self.size.networks * self.size.clusters))
             }
             _ => {
                 answers::succeeds(output)?;
@@ -162,6 +193,11 @@ impl Case {
                 Ok(())
             }
         }
+    }
+
+    fn with_stale_keys(&self) -> Vec<String> {
+        let lists = self.estate.networks.iter().flat_map(|own| [&own.drifted_groups[..], &own.public, &own.private]);
+        lists.flatten().cloned().collect()
     }
 
     fn verify_who(&self, output: &Output) -> Result<()> {

@@ -42,7 +42,7 @@ impl Client {
 
     /// The access key with which a program under test reaches this account, as in a profile.
     pub fn access_key(&self) -> String {
-        format!("test-{}", self.account)
+        format!("{}-{}", if self.purpose == UNFILTERED_KEY { UNFILTERED_KEY } else { "test" }, self.account)
     }
 
     /// Any role can be assumed, so this one need not be created.
