@@ -1,13 +1,13 @@
 //! Findings as text: repeats are one paragraph.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use cotenant_core::finding::{Finding, Severity};
 use cotenant_core::words::list;
 
 use super::{Page, Sources, Tone};
 
-const MOST_SUBJECTS: usize = 8;
+const MOST_LISTED: usize = 8;
 
 impl From<Severity> for Tone {
     fn from(severity: Severity) -> Self {
@@ -77,6 +77,13 @@ pub(super) fn subjects(group: &[&Finding]) -> Vec<String> {
     group.chunk_by(same_subject).map(describe).filter(|line| !line.is_empty()).collect()
 }
 
+/// Each line of code that a group of findings wants changed, the first finding's first.
+pub(super) fn places(group: &[&Finding]) -> Vec<String> {
+    let mut seen = HashSet::new();
+    let locations = group.iter().filter_map(|finding| finding.location.as_ref());
+    locations.filter(|at| seen.insert((&at.file, at.line))).map(|at| format!("{}:{}", at.file, at.line)).collect()
+}
+
 pub fn add_findings(page: &mut Page, findings: &[Finding], in_full: bool) {
     let mut sources = Sources::default();
     for group in groups(findings) {
@@ -85,16 +92,26 @@ pub fn add_findings(page: &mut Page, findings: &[Finding], in_full: bool) {
         let label = format!("{}[{}]:", first.severity.name(), first.rule.name());
         page.labelled(0, (first.severity.into(), &label), &title(&group));
         sources.add_excerpt(page, first.severity, first.location.as_ref(), &first.labels);
-        let subjects = subjects(&group);
-        let shown = if in_full || subjects.len() <= MOST_SUBJECTS + 1 { subjects.len() } else { MOST_SUBJECTS };
-        for (at, subject) in subjects[..shown].iter().enumerate() {
-            page.line(2, &[(Tone::Faint, if at == 0 { "on: " } else { "    " }), (Tone::Plain, subject)]);
-        }
-        if shown < subjects.len() {
-            page.line(6, &[(Tone::Faint, &format!("and {} more; `--verbose` lists all", subjects.len() - shown))]);
-        }
+        let excerpted = usize::from(first.location.is_some());
+        add_list(page, "also at:", &places(&group)[excerpted..], in_full);
+        add_list(page, "on:", &subjects(&group), in_full);
         if let Some(help) = &first.help {
             page.labelled(2, (Tone::Note, "help:"), help);
         }
+    }
+}
+
+fn add_list(page: &mut Page, label: &str, items: &[String], in_full: bool) {
+    let shown = if in_full || items.len() <= MOST_LISTED + 1 { items.len() } else { MOST_LISTED };
+    let label = format!("{label} ");
+    for (at, item) in items[..shown].iter().enumerate() {
+        match at {
+            0 => page.line(2, &[(Tone::Faint, &label), (Tone::Plain, item)]),
+            _ => page.line(2 + label.len(), &[(Tone::Plain, item)]),
+        }
+    }
+    if shown < items.len() {
+        let rest = format!("and {} more; `--verbose` lists all", items.len() - shown);
+        page.line(2 + label.len(), &[(Tone::Faint, &rest)]);
     }
 }

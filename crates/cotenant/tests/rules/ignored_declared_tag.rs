@@ -132,3 +132,18 @@ fn the_environment_counts_from_provider_5_on() {
     );
     assert_eq!(subjects(&sandbox, RULE), [""; 0]);
 }
+
+#[test]
+fn one_paragraph_names_the_line_to_change_in_every_root() {
+    let sandbox = sandbox!();
+    for root in ["dev", "prod", "stage"] {
+        let provider = "provider \"aws\" {\n  ignore_tags {\n    keys = [\"Owner\"]\n  }\n}\n";
+        let subnets = "resource \"aws_subnet\" \"a\" {\n  count = 2\n  tags  = { Owner = 1 }\n}\n";
+        sandbox.write(&format!("{root}/main.tf"), format!("{provider}{subnets}"));
+    }
+    let text = sandbox.run(&["check"]).exits(1).says("--> dev/main.tf:3").stdout;
+    assert!(text.contains("\n  also at: prod/main.tf:3\n           stage/main.tf:3\n  on: "), "{text}");
+    sandbox
+        .run(&["check", "--format", "markdown"])
+        .says("At <code>dev/main.tf:3</code>, <code>prod/main.tf:3</code> and <code>stage/main.tf:3</code>");
+}

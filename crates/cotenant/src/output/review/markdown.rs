@@ -1,10 +1,10 @@
 //! A pull request comment.
 
 use cotenant_core::finding::{Finding, Severity};
-use cotenant_core::words::count;
+use cotenant_core::words::{count, list};
 
 use super::{Review, ReviewedChange};
-use crate::output::findings::{groups, subjects, title};
+use crate::output::findings::{groups, places, subjects, title};
 use crate::output::inert;
 
 /// GitHub's limit is in characters; counting bytes stays below it.
@@ -44,8 +44,9 @@ fn finding(group: &[&Finding]) -> String {
     let summary =
         format!("<b>{}</b> <code>{}</code>: {}", first.severity.name(), first.rule.name(), prose(&title(group)));
     let mut body = String::new();
-    if let Some(at) = &first.location {
-        body += &format!("At {}\n\n", literal(&format!("{}:{}", at.file, at.line)));
+    let places = places(group);
+    if !places.is_empty() {
+        body += &format!("At {}\n\n", list(places.iter().map(|place| literal(place))));
     }
     body += &items(subjects.iter().map(|subject| literal(subject)));
     if let Some(help) = &first.help {
