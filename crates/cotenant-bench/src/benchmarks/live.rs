@@ -1,8 +1,10 @@
 //! The commands that talk to AWS, on a mock account and on one with ten times the resources and steps.
 
+use std::collections::BTreeSet;
+
 use anyhow::Result;
 use cotenant_lab::Sandbox;
-use cotenant_lab::aws::Aws;
+use cotenant_lab::aws::{Aws, items, text};
 use serde_json::json;
 
 use super::scaling::MOST_GROWTH;
@@ -16,6 +18,8 @@ const GROUPS: usize = 20;
 const CLUSTER: &str = "blue";
 /// In the order of [`Account::round`]. After the first come the change sets that `apply` is timed on.
 const MEASURED: [&str; 6] = ["scan", "claim", "release", "gc", "undo", "teardown"];
+
+type Round = [Cost; MEASURED.len()];
 
 pub fn live(bench: &mut Bench) -> Result<()> {
     let accounts = [Account::new(bench, GROUPS)?, Account::new(bench, 10 * GROUPS)?];
@@ -31,7 +35,7 @@ pub fn live(bench: &mut Bench) -> Result<()> {
         10 * GROUPS
     ));
     for (at, name) in MEASURED.iter().enumerate() {
-        let median = |rounds: &Vec<[Cost; 6]>| median_cost(&rounds.iter().map(|costs| costs[at]).collect::<Vec<_>>());
+        let median = |rounds: &Vec<Round>| median_cost(&rounds.iter().map(|costs| costs[at]).collect::<Vec<_>>());
         bench.report.growth(name, rounds.each_ref().map(median), MOST_GROWTH);
     }
     Ok(())
@@ -58,7 +62,7 @@ impl Account {
     }
 
     /// Leaves the account as it found it.
-    fn round(&self, bench: &Bench) -> Result<[Cost; 6]> {
+    fn round(&self, bench: &Bench) -> Result<Round> {
         let folder = fresh_folder(&format!("live-{}", self.groups.len()))?;
         let run = |arguments: &[&str]| -> Result<Cost> {
             let sandbox = if arguments[0] == "apply" { &self.on_bare_moto } else { &self.sandbox };
@@ -68,7 +72,12 @@ impl Account {
             let file = format!("{}.json", command[0]);
             run(&[command, &["--live", "--output", &file]].concat())?;
             let cost = run(&["apply", &file, "--yes"])?;
-            expect("groups with the cluster's key", self.tagged(), tagged_afterwards).map(|()| cost)
+            expect(
+                "groups with the cluster's key",
+                self.groups_with("tag-key", &cluster_key(CLUSTER)).len(),
+                tagged_afterwards,
+            )
+            .map(|()| cost)
         };
         let (all, key) = (self.groups.len(), cluster_key(CLUSTER));
 
@@ -85,14 +94,18 @@ impl Account {
         let (gc, undo) = (apply(&["gc"], 0)?, apply(&["undo", "gc.json"], all)?);
         self.aws.call("ec2", "delete_tags", stale);
 
+        let others = self.groups_with("vpc-id", &self.vpc);
         for at in 0..all {
             self.aws.tag(&self.aws.group(&self.vpc, &format!("leftover-{at}")), &key, "owned");
         }
-        Ok([scan, claim, release, gc, undo, apply(&["teardown", CLUSTER, "--assume-no-terraform"], 0)?])
+        let teardown = apply(&["teardown", CLUSTER, "--assume-no-terraform"], 0)?;
+        expect("the groups that a teardown leaves", self.groups_with("vpc-id", &self.vpc), others)?;
+        Ok([scan, claim, release, gc, undo, teardown])
     }
 
-    fn tagged(&self) -> usize {
-        let filter = json!({"Filters": [{"Name": "tag-key", "Values": [cluster_key(CLUSTER)]}]});
-        self.aws.call("ec2", "describe_security_groups", filter)["SecurityGroups"].as_array().map_or(0, Vec::len)
+    fn groups_with(&self, filter: &str, value: &str) -> BTreeSet<String> {
+        let filters = json!({"Filters": [{"Name": filter, "Values": [value]}]});
+        let listed = self.aws.call("ec2", "describe_security_groups", filters);
+        items(&listed["SecurityGroups"]).iter().map(|group| text(&group["GroupId"]).to_owned()).collect()
     }
 }
