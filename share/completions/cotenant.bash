@@ -887,7 +887,7 @@ _cotenant() {
             return 0
             ;;
         cotenant__subcmd__generate__subcmd__schema)
-            opts="-v -h --format --config --ledger --color --verbose --help check who why lb plan fix blockers scan apply report claim-code permissions explain init change-set journal-entry baseline config"
+            opts="-v -h --format --config --ledger --color --verbose --help check who why lb plan fix blockers scan apply report claim-code permissions explain init change-set journal-entry ledger baseline config"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0

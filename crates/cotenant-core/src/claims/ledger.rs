@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use jiff::Timestamp;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::LedgerPlan;
@@ -10,7 +11,9 @@ use crate::estate::{HeldTag, Kind, Scope};
 
 const FORMAT_VERSION: u32 = 1;
 
-#[derive(Clone, Debug, Default, PartialEq)]
+/// Which clusters hold each tag, and what was there before them.
+#[derive(Clone, Debug, Default, PartialEq, JsonSchema)]
+#[schemars(with = "Stored")]
 pub struct Ledger {
     /// Counts the writes, so that a ledger that changed and changed back is not taken for unchanged.
     serial: u64,
@@ -37,7 +40,7 @@ pub struct Entry {
     pub holders: BTreeMap<String, Hold>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Hold {
     pub state: HoldState,
@@ -45,7 +48,7 @@ pub struct Hold {
     pub seen_running: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum HoldState {
     /// The tag is about to be written, or was written by a run that did not finish.
@@ -63,16 +66,18 @@ pub enum FormatError {
     Corrupt(String),
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
+#[schemars(inline)]
 struct Stored {
     format_version: u32,
     serial: u64,
     claims: Vec<StoredEntry>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
+#[schemars(rename = "Claim")]
 struct StoredEntry {
     account: Option<String>,
     region: Option<String>,

@@ -62,3 +62,21 @@ fn every_answer_fits_its_generated_schema() {
         std::fs::remove_file(sandbox.path("answer.json")).unwrap();
     }
 }
+
+#[test]
+fn every_kept_sample_fits_its_generated_schema() {
+    let sandbox = sandbox!();
+    sandbox.copy(&repository().join("crates/cotenant/tests/samples"));
+    let check =
+        |name: &str, file: &str| validate(&sandbox, &repository().join(format!("share/schemas/{name}.json")), file);
+    for name in ["baseline", "change-set", "ledger"] {
+        check(name, &format!("{name}-1.json")).exits(0);
+    }
+    check("config", "cotenant-1.toml").exits(0);
+    for entry in sandbox.read("change-set-1.json.journal").lines() {
+        sandbox.write("entry.json", entry);
+        check("journal-entry", "entry.json").exits(0);
+    }
+    sandbox.write("ledger.json", sandbox.read("ledger-1.json").replace("\"before\"", "\"earlier\""));
+    check("ledger", "ledger.json").exits(1).says("'before' is a required property");
+}

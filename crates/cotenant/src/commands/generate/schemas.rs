@@ -1,6 +1,7 @@
-//! The JSON Schema of every answer and of every file that people keep.
+//! The JSON Schema of every answer, and of the kept files that people read or write themselves.
 
 use cotenant_core::changes::{ChangeSet, journal};
+use cotenant_core::claims::Ledger;
 use cotenant_core::controllers::WhyAnswer;
 use cotenant_core::controllers::placement::LbAnswer;
 use cotenant_core::ownership::WhoAnswer;
@@ -31,6 +32,7 @@ pub(super) const SCHEMAS: &[(&str, MakeSchema)] = &[
     ("init", answer::<init::InitAnswer>),
     ("change-set", written::<ChangeSet>),
     ("journal-entry", written::<journal::Entry>),
+    ("ledger", written::<Ledger>),
     ("baseline", written::<Baseline>),
     ("config", read::<Config>),
 ];
