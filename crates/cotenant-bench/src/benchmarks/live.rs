@@ -63,7 +63,8 @@ impl Account {
 
     /// Leaves the account as it found it.
     fn round(&self, bench: &Bench) -> Result<Round> {
-        let folder = fresh_folder(&format!("live-{}", self.groups.len()))?;
+        let (all, key) = (self.groups.len(), cluster_key(CLUSTER));
+        let folder = fresh_folder(&format!("live-{all}"))?;
         let run = |arguments: &[&str]| -> Result<Cost> {
             let sandbox = if arguments[0] == "apply" { &self.on_bare_moto } else { &self.sandbox };
             bench.job(&[arguments, &["--ledger", "ledger.json"]].concat(), &folder, answers::succeeds).run(sandbox)
@@ -72,14 +73,9 @@ impl Account {
             let file = format!("{}.json", command[0]);
             run(&[command, &["--live", "--output", &file]].concat())?;
             let cost = run(&["apply", &file, "--yes"])?;
-            expect(
-                "groups with the cluster's key",
-                self.groups_with("tag-key", &cluster_key(CLUSTER)).len(),
-                tagged_afterwards,
-            )
-            .map(|()| cost)
+            let tagged = self.groups_with("tag-key", &key);
+            expect("groups with the cluster's key", tagged.len(), tagged_afterwards).map(|()| cost)
         };
-        let (all, key) = (self.groups.len(), cluster_key(CLUSTER));
 
         let scan = run(&["scan", "--output", "snapshot.json"])?;
         let snapshot = std::fs::read_to_string(folder.join("snapshot.json"))?;
