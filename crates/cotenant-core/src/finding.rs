@@ -1,5 +1,6 @@
 //! A finding is data; the renderers decide how it looks.
 
+use std::fmt;
 use std::ops::Range;
 
 use schemars::JsonSchema;
@@ -63,6 +64,12 @@ pub struct Location {
     /// Byte offsets in the decoded text.
     #[serde(skip)]
     pub span: Range<usize>,
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}", self.file, self.line)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, JsonSchema)]

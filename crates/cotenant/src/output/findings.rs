@@ -81,7 +81,7 @@ pub(super) fn subjects(group: &[&Finding]) -> Vec<String> {
 pub(super) fn places(group: &[&Finding]) -> Vec<String> {
     let mut seen = HashSet::new();
     let locations = group.iter().filter_map(|finding| finding.location.as_ref());
-    locations.filter(|at| seen.insert((&at.file, at.line))).map(|at| format!("{}:{}", at.file, at.line)).collect()
+    locations.filter(|at| seen.insert((&at.file, at.line))).map(ToString::to_string).collect()
 }
 
 pub fn add_findings(page: &mut Page, findings: &[Finding], in_full: bool) {

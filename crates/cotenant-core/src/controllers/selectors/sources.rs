@@ -65,7 +65,7 @@ pub(super) fn of_code(estate: &Estate) -> Vec<Selector<'_>> {
             let selector = by_address.entry((&reader.address, reader.within.as_deref())).or_insert_with(|| Selector {
                 reader: Reader::Terraform(reader.address.clone()),
                 cluster: None,
-                name: format!("{}:{}", reader.location.file, reader.location.line),
+                name: reader.location.to_string(),
                 kind,
                 terms: vec![SelectorTerm::default()],
                 location: Some(&reader.location),

@@ -142,9 +142,7 @@ impl Editor {
         let edited = file
             .item_at(edit.at.span.start)
             .and_then(|item| file.edited(item, vec![(edit.at.span.clone(), edit.change.clone())]));
-        edited.is_none().then(|| {
-            format!("the code at {}:{} computes it in a way that `fix` cannot edit", edit.at.file, edit.at.line)
-        })
+        edited.is_none().then(|| format!("the code at {} computes it in a way that `fix` cannot edit", edit.at))
     }
 
     /// Takes an edit that has no [`Self::obstacle`].

@@ -30,7 +30,7 @@ pub(super) fn notes(picture: &Picture, threats: &[Threat]) -> Vec<String> {
 }
 
 fn advice(remedy: &Remedy) -> String {
-    let place = remedy.location.as_ref().map_or(String::new(), |at| format!(" ({}:{})", at.file, at.line));
+    let place = remedy.location.as_ref().map_or(String::new(), |at| format!(" ({at})"));
     let lines: Vec<&str> = remedy.code.iter().map(|line| line.trim()).collect();
     let code = if lines.is_empty() { String::new() } else { format!(": `{}`", lines.join(" ")) };
     let how = match remedy.kind {

@@ -36,7 +36,7 @@ fn add_remedy(page: &mut Page, remedy: &Remedy, in_full: bool) {
     page.gap();
     page.labelled(0, (tone, &format!("{word}[{}]:", remedy.rule.name())), &remedy.summary);
     if let Some(location) = &remedy.location {
-        page.line(2, &[(Tone::Faint, "--> "), (Tone::Plain, &format!("{}:{}", location.file, location.line))]);
+        page.line(2, &[(Tone::Faint, "--> "), (Tone::Plain, &location.to_string())]);
     }
     page.labelled(
         2,

@@ -46,6 +46,6 @@ fn clause(remedy: &Remedy) -> String {
     if let Some(first) = clause.get_mut(..1) {
         first.make_ascii_lowercase();
     }
-    let place = remedy.location.as_ref().map(|at| format!(" ({}:{})", at.file, at.line)).unwrap_or_default();
+    let place = remedy.location.as_ref().map(|at| format!(" ({at})")).unwrap_or_default();
     format!("{clause}{place}; see `cotenant fix`")
 }

@@ -44,10 +44,6 @@ pub(super) fn page(answer: &Answer, planned: &Planned, in_full: bool) -> Page {
     page
 }
 
-fn place(location: &Location) -> String {
-    format!("{}:{}", location.file, location.line)
-}
-
 fn add_heading(page: &mut Page, (tone, heading): (Tone, &str)) {
     page.gap();
     page.line(0, &[(tone, heading)]);
@@ -71,7 +67,7 @@ fn add_each<'a>(page: &mut Page, heading: (Tone, &str), changes: impl Iterator<I
             page.paragraph(10, Tone::Plain, &judged.reason);
         }
         for (number, link) in (1..).zip(&judged.chain) {
-            let place = link.location.as_ref().map(|location| format!(" ({})", place(location))).unwrap_or_default();
+            let place = link.location.as_ref().map(|at| format!(" ({at})")).unwrap_or_default();
             page.labelled(10, (Tone::Faint, &format!("{number}.")), &format!("{} {}{place}", link.address, link.step));
         }
     }
@@ -126,7 +122,7 @@ fn add_causes<'a>(page: &mut Page, heading: (Tone, &str), changes: impl Iterator
             let names = if in_full { names.collect::<Vec<_>>().join(", ") } else { list(names) };
             let mut reason = cause.reason.to_owned();
             reason.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
-            let place = cause.location.map(|location| format!(" ({})", place(location))).unwrap_or_default();
+            let place = cause.location.map(|at| format!(" ({at})")).unwrap_or_default();
             page.labelled(2, (Tone::Faint, "-"), &format!("{reason}{place}: {names}"));
         }
         if let Some(fix) = same_fix[0].0.fix {
