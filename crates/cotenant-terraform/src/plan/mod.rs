@@ -2,26 +2,25 @@
 
 mod changes;
 mod configuration;
+mod document;
 mod edits;
 mod hidden;
 mod refusal;
 
-use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
 use cotenant_core::facts::plan::{Action, Plan, TemplateVersions};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
-use serde::Deserialize;
-use serde::de::IgnoredAny;
 use serde_json::{Map, Value};
 
-use self::changes::{Entry, Values};
+use self::changes::Entry;
+use self::document::Document;
 pub use self::hidden::HiddenReferences;
 pub use self::refusal::PlanError;
 use crate::code::{Recorded, RecordedValue};
-use crate::state::json::{Json, is_too_deep};
-use crate::state::{JsonFault, Sensitivity, ShownValues, StateFile};
+use crate::state::depth::is_too_deep;
+use crate::state::{JsonFault, Sensitivity, StateFile};
 
 /// A parsed plan, whose values are decoded only on request. It holds secrets, and so has no `Debug`.
 pub struct PlanFile<'a> {
@@ -33,61 +32,10 @@ pub struct PlanFile<'a> {
     changes_by_address: OnceLock<FxHashMap<String, usize>>,
 }
 
-#[derive(Deserialize)]
-struct Document<'a> {
-    format_version: Option<String>,
-    timestamp: Option<String>,
-    #[serde(default)]
-    variables: BTreeMap<String, Variable>,
-    planned_values: Option<IgnoredAny>,
-    #[serde(borrow)]
-    resource_changes: Option<Vec<Entry<'a>>>,
-    #[serde(borrow)]
-    resource_drift: Option<Vec<Entry<'a>>>,
-    #[serde(borrow)]
-    output_changes: Option<BTreeMap<String, Values<'a>>>,
-    #[serde(borrow)]
-    deferred_changes: Option<Vec<Deferred<'a>>>,
-    action_invocations: Option<Vec<Invocation>>,
-    #[serde(borrow)]
-    prior_state: Option<PriorState<'a>>,
-    #[serde(borrow, default)]
-    configuration: Json<'a>,
-    #[serde(borrow, default)]
-    relevant_attributes: Json<'a>,
-    errored: Option<bool>,
-    complete: Option<bool>,
-    applyable: Option<bool>,
-}
-
-#[derive(Deserialize)]
-struct Variable {
-    #[serde(default)]
-    value: Value,
-}
-
-#[derive(Deserialize)]
-struct Deferred<'a> {
-    #[serde(borrow)]
-    resource_change: Entry<'a>,
-}
-
-#[derive(Deserialize)]
-struct Invocation {
-    address: String,
-}
-
-#[derive(Deserialize)]
-struct PriorState<'a> {
-    #[serde(borrow)]
-    values: Option<ShownValues<'a>>,
-}
-
 impl<'a> PlanFile<'a> {
     pub fn parse(text: &'a str) -> Result<Self, PlanError> {
         let is_object = text.trim_start().starts_with('{');
-        let (is_too_deep, document) =
-            rayon::join(|| is_object && is_too_deep(text), || serde_json::from_str::<Document>(text));
+        let (is_too_deep, document) = rayon::join(|| is_object && is_too_deep(text), || Document::parse(text));
         if is_too_deep {
             return Err(JsonFault::TooDeep.into());
         }

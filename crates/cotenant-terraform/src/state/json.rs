@@ -144,28 +144,6 @@ impl<'de: 'a, 'a> Deserialize<'de> for Object<'a> {
     }
 }
 
-/// How many levels a decoder takes.
-pub(crate) const DEEPEST: usize = 128;
-
-/// Whether the text nests past what a decoder takes. Skipping a value has no such limit.
-pub(crate) fn is_too_deep(text: &str) -> bool {
-    let (mut depth, mut bytes) = (0usize, text.bytes());
-    while let Some(byte) = bytes.next() {
-        match byte {
-            b'[' | b'{' if depth == DEEPEST => return true,
-            b'[' | b'{' => depth += 1,
-            b']' | b'}' => depth = depth.saturating_sub(1),
-            b'"' => {
-                while bytes.find(|byte| matches!(byte, b'"' | b'\\')) == Some(b'\\') {
-                    bytes.next();
-                }
-            }
-            _ => {}
-        }
-    }
-    false
-}
-
 /// What is wrong with a JSON document, without quoting any of it: it may hold secrets.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum JsonFault {

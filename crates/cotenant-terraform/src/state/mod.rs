@@ -2,6 +2,7 @@
 
 mod address;
 pub(crate) mod admissions;
+pub(crate) mod depth;
 pub(crate) mod entries;
 mod flatmap;
 mod formats;
@@ -93,12 +94,7 @@ impl StateError {
 impl<'a> StateFile<'a> {
     pub fn parse(text: &'a str) -> Result<Self, StateError> {
         let file = formats::parse(text)?;
-        // Counting brackets is far quicker than following them, and rules out nearly every instance.
-        let is_too_deep = |text: &str| {
-            let count = |bracket| memchr::memchr_iter(bracket, text.as_bytes()).count();
-            count(b'{') + count(b'[') > json::DEEPEST && json::is_too_deep(text)
-        };
-        if file.instances.iter().any(|instance| is_too_deep(instance.attributes.get())) {
+        if file.instances.iter().any(|instance| depth::is_part_too_deep(instance.attributes.get())) {
             return Err(JsonFault::TooDeep.into());
         }
         Ok(file)
