@@ -88,7 +88,8 @@ impl<'a> Planner<'a> {
     /// The keys whose entry the provider does not honour, for `ignore_tags` to take over. That will not do for a declared one.
     pub(super) fn bypassed_keys(&mut self, reported: &Reported) -> Vec<Wanted<'a>> {
         let mut wanted = Vec::new();
-        for &subject in self.survey.subjects.iter().filter(|_| reported.of(RULE).next().is_some()) {
+        let is_needed = reported.of(RULE).next().is_some();
+        for &subject in self.survey.subjects.iter().filter(|_| is_needed) {
             let (resource, address) = (subject.resource, subject.resource.shown_address());
             let Some(empty) = resource.empty_tag().filter(|_| subject.code.bypasses_ignores() != Some(false)) else {
                 continue;

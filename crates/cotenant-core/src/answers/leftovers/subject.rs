@@ -10,13 +10,14 @@ use crate::facts::state::Root;
 use crate::kinds::Kind;
 use crate::ownership::{ClusterId, Picture, Status};
 use crate::programs::marks::marks;
-use crate::programs::names::is_named_after;
+use crate::programs::names::ClusterNames;
 
 pub(super) struct Subject<'a> {
     pub picture: &'a Picture,
     pub question: LeftoversQuestion<'a>,
     /// Every name that is known to be a cluster's, alive or not.
     known: BTreeSet<&'a str>,
+    spellings: ClusterNames<'a>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -33,7 +34,8 @@ impl<'a> Subject<'a> {
         let estate = &picture.estate;
         let of_clusters = picture.clusters().flat_map(|(_, cluster)| cluster.names());
         let in_net = estate.tagged.iter().flat_map(|own| marks(ANY_TYPE, &own.tags)).map(|mark| mark.cluster);
-        Self { picture, question, known: of_clusters.chain(in_net).chain(question.cluster).collect() }
+        let known: BTreeSet<&str> = of_clusters.chain(in_net).chain(question.cluster).collect();
+        Self { picture, question, spellings: ClusterNames::new(known.iter().copied()), known }
     }
 
     pub fn asked(&self) -> &'a [ClusterId] {
@@ -83,8 +85,7 @@ impl<'a> Subject<'a> {
     /// The cluster that a resource's names or its other tags speak of. With both `blue` and `blue-2`
     /// known, `blue-2-nodes` is named after the second.
     pub fn namesake<'t>(&self, names: impl IntoIterator<Item = &'t str>, tags: &Tags) -> Option<&'a str> {
-        let in_names =
-            names.into_iter().flat_map(|text| self.names().filter(move |cluster| is_named_after(text, cluster)));
+        let in_names = names.into_iter().filter_map(|text| self.spellings.longest_in(text));
         let mut in_tags = tags.iter().filter(|(key, _)| speaks_of_cluster(key) && *key != "Name");
         let in_tag = in_tags.find_map(|(_, value)| self.known.get(value).copied());
         in_tag.or(in_names.max_by_key(|name| name.len()))

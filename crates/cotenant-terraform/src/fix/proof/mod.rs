@@ -123,12 +123,11 @@ impl<'a> Proof<'a> {
         for (_, recipe) in recipes.iter().filter(|(root, _)| root.environment.is_some()) {
             tried.extend(recipe.variable_files.iter().map(|file| (&*recipe.folder, tidy(file))));
         }
+        // Any root may read a file that is not code.
+        let affects_all = editor.files().any(|file| !is_code(file));
+        let edited: FxHashSet<PathBuf> = editor.files().filter_map(Path::parent).map(Path::to_owned).collect();
         for (&(root, recipe), reader) in recipes.iter().zip(reader.iter().cycle()) {
-            let is_affected = recipe.folders(reader).is_none_or(|folders| {
-                editor
-                    .files()
-                    .any(|file| !is_code(file) || file.parent().is_some_and(|folder| folders.contains(folder)))
-            });
+            let is_affected = affects_all || recipe.folders(reader).is_none_or(|folders| !folders.is_disjoint(&edited));
             if !is_affected {
                 continue;
             }
