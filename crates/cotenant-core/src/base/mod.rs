@@ -5,6 +5,7 @@ pub mod format;
 pub mod host;
 mod location;
 mod money;
+pub(crate) mod parallel;
 pub(crate) mod pattern;
 mod rule;
 mod scope;

@@ -1,12 +1,11 @@
 //! The ties between resources, resolved and indexed both ways.
 
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use super::Handle;
 use super::dns::Dns;
 use super::index::{Lists, Table};
 use super::join::StateLinks;
-use super::{Estate, Handle};
 use crate::facts::state::{Managed, Root};
 use crate::kinds::{Detail, Kind, Origin, Resource, Tie};
 
@@ -27,7 +26,7 @@ impl Graph {
         let count = table.resources().len();
         let (mut needs, mut references) = (Vec::with_capacity(count * 3), Vec::new());
         let mut parents = vec![None; count];
-        for (handle, tie, other) in resolved_ties(table).into_iter().flatten() {
+        for (handle, tie, other) in resolved_ties(table) {
             match tie {
                 Tie::Needs => needs.push((handle, other)),
                 Tie::NeededBy => needs.push((other, handle)),
@@ -64,21 +63,15 @@ pub(super) fn stated_vpc(resource: &Resource) -> Option<&str> {
     if resource.kind() == Kind::Vpc { Some(&resource.id) } else { resource.vpc.as_deref() }
 }
 
-/// In the order of the resources, in batches that were looked up side by side.
-fn resolved_ties(table: &Table) -> Vec<Vec<(Handle, Tie, Handle)>> {
+fn resolved_ties(table: &Table) -> Vec<(Handle, Tie, Handle)> {
     let balancers = balancers_by_arn_ending(table);
-    let resolve = |resources: &[(Handle, &Resource)]| {
-        let mut ties = Vec::new();
-        for &(handle, resource) in resources {
-            resource.each_tie(&mut |tie, kind, id| {
-                let id = if kind == Kind::LoadBalancer { balancers.get(id).copied().unwrap_or(id) } else { id };
-                let others = table.resolve(&resource.scope, kind, id).filter(|&other| other != handle);
-                ties.extend(others.map(|other| (handle, tie, other)));
-            });
-        }
-        ties
-    };
-    table.iter().collect::<Vec<_>>().par_chunks(Estate::BATCH).map(resolve).collect()
+    table.gather(|handle, resource, ties| {
+        resource.each_tie(&mut |tie, kind, id| {
+            let id = if kind == Kind::LoadBalancer { balancers.get(id).copied().unwrap_or(id) } else { id };
+            let others = table.resolve(&resource.scope, kind, id).filter(|&other| other != handle);
+            ties.extend(others.map(|other| (handle, tie, other)));
+        });
+    })
 }
 
 fn balancers_by_arn_ending(table: &Table) -> FxHashMap<&str, &str> {

@@ -4,7 +4,7 @@ use std::ops::Index;
 
 use rustc_hash::FxHashMap;
 
-use crate::base::Scope;
+use crate::base::{Scope, parallel};
 use crate::kinds::{Kind, Resource};
 
 /// A resource's place in the estate that it came from.
@@ -58,6 +58,10 @@ impl Table {
 
     pub(super) fn iter(&self) -> impl ExactSizeIterator<Item = (Handle, &Resource)> {
         self.resources.iter().enumerate().map(|(at, resource)| (Handle(at as u32), resource))
+    }
+
+    pub(super) fn gather<'a, T: Send>(&'a self, visit: impl Fn(Handle, &'a Resource, &mut Vec<T>) + Sync) -> Vec<T> {
+        parallel::gather(self.resources.len(), &|at, found| visit(Handle(at as u32), &self.resources[at], found))
     }
 
     pub(super) fn of_kind(&self, kind: Kind) -> &[Handle] {

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::Handle;
 use super::index::{Lists, Table};
-use crate::base::Scope;
+use crate::base::{Scope, parallel};
 use crate::facts::kubernetes::Manifest;
 use crate::facts::state::{Managed, Root, StateEntry};
 use crate::facts::{Inventory, Tagged};
@@ -137,8 +137,9 @@ pub(super) fn link_states(table: &mut Table, roots: &[Root]) -> StateLinks {
             links.push((table.push(Resource { origin: Origin::State, ..Resource::clone(resource) }), place));
         }
     }
-    let anywhere = Scope::default();
-    for (place, entry) in entries() {
+    let (anywhere, entries) = (Scope::default(), Vec::from_iter(entries()));
+    links.extend(parallel::gather(entries.len(), &|at, links| {
+        let (place, entry) = entries[at];
         let mut link = |id: &str| links.extend(table.visible(&anywhere, id).map(|handle| (handle, place)));
         match &entry.manages {
             Managed::Resource(_) | Managed::Adopted(_) => {}
@@ -150,7 +151,7 @@ pub(super) fn link_states(table: &mut Table, roots: &[Root]) -> StateLinks {
             Managed::Route { table, route } => [table, &route.target].into_iter().for_each(|id| link(id)),
             Managed::Uses(ids) => ids.iter().for_each(|id| link(id)),
         }
-    }
+    }));
     StateLinks(Lists::new(table.resources().len(), links))
 }
 

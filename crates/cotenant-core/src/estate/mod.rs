@@ -56,9 +56,6 @@ pub struct Estate {
 }
 
 impl Estate {
-    /// Fewer resources than this are not worth handing to another thread.
-    pub(crate) const BATCH: usize = 1024;
-
     pub fn new(facts: Facts) -> Self {
         let Facts { mut inventories, roots, mut manifests, mut objects, settings, held_tags, history, gaps } = facts;
         let History { mut events, windows, gaps: history_gaps } = history;
@@ -111,6 +108,12 @@ impl Estate {
     /// Every resource, in an order that does not depend on the order of the inputs.
     pub fn resources(&self) -> impl ExactSizeIterator<Item = (Handle, &Resource)> {
         self.table.iter()
+    }
+
+    /// All that `visit` adds for each resource, in their order. It runs on every core, so it must not be called while
+    /// a `OnceLock` is being filled that other jobs may wait for.
+    pub(crate) fn gather<'a, T: Send>(&'a self, visit: impl Fn(Handle, &'a Resource, &mut Vec<T>) + Sync) -> Vec<T> {
+        self.table.gather(visit)
     }
 
     pub fn of_kind(&self, kind: Kind) -> impl Iterator<Item = (Handle, &Resource)> {

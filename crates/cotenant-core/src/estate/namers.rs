@@ -2,7 +2,6 @@
 
 use std::sync::OnceLock;
 
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::{Estate, Handle, Lists};
@@ -97,11 +96,12 @@ impl Estate {
     /// The other resources that have its id or ARN in a tag or a description.
     pub(crate) fn naming_resources(&self, resource: Handle) -> &[Handle] {
         let build = || {
-            let all: Vec<(Handle, &Resource)> = self.resources().collect();
-            let prose: Vec<(Handle, Mentions)> =
-                all.par_iter().filter_map(|&(namer, own)| Some((namer, prose_of(own)?))).collect();
+            let prose = self.gather(|namer, own, prose| prose.extend(prose_of(own).map(|mentions| (namer, mentions))));
             let pairs = prose.iter().flat_map(|(namer, mentions)| self.named_by(mentions).map(|named| (named, *namer)));
-            Lists::new(all.len(), pairs.filter(|&(named, namer)| self.whole(named) != self.whole(namer)).collect())
+            Lists::new(
+                self.resources().len(),
+                pairs.filter(|&(named, namer)| self.whole(named) != self.whole(namer)).collect(),
+            )
         };
         // Building uses the thread pool, whose threads may ask too, so none of them may wait for it.
         if self.namers.resources.get().is_none() {

@@ -96,10 +96,14 @@ pub(super) use kinds;
 impl Kind {
     /// The type that an EC2 id, such as a route's target, belongs to.
     pub fn of_id(id: &str) -> Option<Kind> {
-        let fitting =
-            Kind::ALL.iter().copied().filter(|kind| kind.id_prefix().is_some_and(|prefix| id.starts_with(prefix)));
-        // `vpce-svc-` starts as `vpce-` does.
-        fitting.max_by_key(|kind| kind.id_prefix().map(str::len))
+        static BY_PREFIX: LazyLock<Vec<(&str, Kind)>> = LazyLock::new(|| {
+            let mut all: Vec<_> = Kind::ALL.iter().filter_map(|&kind| Some((kind.id_prefix()?, kind))).collect();
+            // `vpce-svc-` starts as `vpce-` does.
+            all.sort_by_key(|(prefix, _)| std::cmp::Reverse(prefix.len()));
+            all
+        });
+        let fits = |prefix: &str| prefix.bytes().next() == id.bytes().next() && id.starts_with(prefix);
+        BY_PREFIX.iter().find(|(prefix, _)| fits(prefix)).map(|&(_, kind)| kind)
     }
 
     /// The type that a Terraform resource of this type manages as a whole.

@@ -66,8 +66,7 @@ impl Picture {
 
     /// In the order of the resources.
     pub fn tag_fights(&self) -> Vec<TagFight<'_>> {
-        let mut fights = Vec::new();
-        for (handle, resource) in self.estate.resources() {
+        self.estate.gather(|handle, resource, fights| {
             for manager in self.estate.state_entries(handle) {
                 let (Managed::Resource(recorded) | Managed::Adopted(recorded)) = &manager.entry.manages else {
                     continue;
@@ -96,7 +95,6 @@ impl Picture {
                     });
                 }
             }
-        }
-        fights
+        })
     }
 }

@@ -1,5 +1,8 @@
 //! People know their resources by name, so a name goes before each id.
 
+use std::borrow::Cow;
+use std::ops::Range;
+
 use crate::base::words::{named, titled};
 use crate::estate::Handle;
 use crate::kinds::Kind;
@@ -15,27 +18,21 @@ impl Picture {
 
     /// Puts the name before the first mention of each EC2 id in a sentence. What is in backticks is there to be
     /// copied, and stays as it is.
-    pub fn with_names(&self, text: &str) -> String {
-        let is_in_word =
-            |own: u8| own.is_ascii_alphanumeric() || matches!(own, b'-' | b'_' | b'/' | b'=' | b'[' | b'"' | 0x80..);
+    pub fn with_names<'t>(&self, text: &'t str) -> Cow<'t, str> {
         let (mut told, mut copied, mut mentioned) = (String::new(), 0, Vec::new());
-        let (mut start, mut is_literal) = (0, false);
-        for (end, byte) in text.bytes().chain([b' ']).enumerate().filter(|&(_, own)| !is_in_word(own)) {
-            let word = &text[start..end];
-            if !is_literal
-                && word.bytes().any(|own| own == b'-')
-                && !mentioned.contains(&word)
-                && let Some(name) = self.name_of_id(word)
+        for word in dashed_words(text) {
+            let id = &text[word.clone()];
+            if !mentioned.contains(&id)
+                && let Some(name) = self.name_of_id(id)
             {
-                mentioned.push(word);
-                if !text[..start].ends_with('(') {
-                    told.extend([&text[copied..start], &named(Some(name), word)]);
-                    copied = end;
+                mentioned.push(id);
+                if !text[..word.start].ends_with('(') {
+                    told.extend([&text[copied..word.start], &named(Some(name), id)]);
+                    copied = word.end;
                 }
             }
-            (start, is_literal) = (end + 1, is_literal ^ (byte == b'`'));
         }
-        told + &text[copied..]
+        if copied == 0 { text.into() } else { (told + &text[copied..]).into() }
     }
 
     fn name_of_id(&self, id: &str) -> Option<&str> {
@@ -44,4 +41,18 @@ impl Picture {
             found.next().filter(|&own| found.next().is_none() && Kind::of_id(id) == Some(self.estate[own].kind()))?;
         self.shown_name(only)
     }
+}
+
+/// Where the words with a dash are, outside backticks. Sentences are long and dashes few, so the search starts from them.
+fn dashed_words(text: &str) -> impl Iterator<Item = Range<usize>> {
+    let is_in_word =
+        |own: &&u8| own.is_ascii_alphanumeric() || matches!(own, b'-' | b'_' | b'/' | b'=' | b'[' | b'"' | 0x80..);
+    let (bytes, mut end, mut is_literal) = (text.as_bytes(), 0, false);
+    memchr::memchr2_iter(b'-', b'`', bytes).filter_map(move |at| {
+        is_literal ^= bytes[at] == b'`';
+        (bytes[at] == b'-' && !is_literal && at >= end).then(|| {
+            end = at + bytes[at..].iter().take_while(is_in_word).count();
+            at - bytes[..at].iter().rev().take_while(is_in_word).count()..end
+        })
+    })
 }

@@ -1,7 +1,5 @@
 //! Decides each resource's owner. The first ground that applies wins, and doubt means unknown.
 
-use rayon::prelude::*;
-
 use super::Owner;
 use super::clusters::{Cluster, ClusterId, Clusters, Traces};
 use super::doubts::{OtherManager, named_regions, other_manager};
@@ -57,8 +55,7 @@ pub(super) enum Ground {
 
 pub(super) fn decide(estate: &Estate, clusters: &Clusters, traces: &Traces) -> Vec<Ownership> {
     let judge = Judge { estate, clusters, traces };
-    let handles: Vec<Handle> = estate.resources().map(|(handle, _)| handle).collect();
-    handles.into_par_iter().with_min_len(Estate::BATCH).map(|handle| judge.ownership(handle)).collect()
+    estate.gather(|handle, _, ownerships| ownerships.push(judge.ownership(handle)))
 }
 
 struct Judge<'a> {

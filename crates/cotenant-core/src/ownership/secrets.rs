@@ -40,20 +40,21 @@ impl Picture {
 
     /// AWS and the state may hold an older value than the code, and that one is as secret.
     fn add_values_under_sensitive_keys(&self, secrets: &mut Secrets) {
-        for (handle, resource) in self.estate.resources() {
+        let values = self.estate.gather(|handle, resource, values| {
             let keys: FxHashSet<&str> =
                 self.estate.state_entries(handle).flat_map(|found| found.sensitive_keys()).collect();
             if keys.is_empty() {
-                continue;
+                return;
             }
             let recorded = self.estate.state_entries(handle).filter_map(|found| match &found.entry.manages {
                 Managed::Resource(recorded) | Managed::Adopted(recorded) => Some(&recorded.tags),
                 _ => None,
             });
             for tags in resource.views().map(|(_, tags)| tags).chain(recorded) {
-                keys.iter().filter_map(|key| tags.get(key)).for_each(|value| secrets.insert(value));
+                values.extend(keys.iter().filter_map(|key| tags.get(key)));
             }
-        }
+        });
+        values.into_iter().for_each(|value| secrets.insert(value));
     }
 }
 

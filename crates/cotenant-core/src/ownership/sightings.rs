@@ -1,12 +1,10 @@
 //! Every place where an input names a cluster, and what that says of it.
 
-use rayon::prelude::*;
-
 use super::launchers::cluster_of_configuration;
 use crate::base::Scope;
 use crate::base::tags::LEGACY_KEY;
 use crate::estate::{Backend, Estate, Handle, Pulse};
-use crate::kinds::{Detail, Kind, Origin, Resource};
+use crate::kinds::{Detail, Kind, Origin};
 use crate::programs::Installer;
 use crate::programs::marks::{CNI_INSTANCE_KEY, Mark, installer_hint, marks};
 use crate::programs::names::cluster_in_name;
@@ -55,58 +53,51 @@ impl Tie {
 }
 
 pub(super) fn sight_on_resources<'a>(estate: &'a Estate, sight: &mut impl FnMut(&'a str, Sighting<'a>)) {
-    let of_batch = |batch: &[(Handle, &'a Resource)]| {
-        let mut found = Vec::new();
-        sight_on(estate, batch, &mut |name, sighting| found.push((name, sighting)));
-        found
-    };
-    let batches: Vec<_> = estate.resources().collect::<Vec<_>>().par_chunks(Estate::BATCH).map(of_batch).collect();
-    batches.into_iter().flatten().for_each(|(name, sighting)| sight(name, sighting));
+    let found = estate.gather(|handle, _, found| sight_on(estate, handle, &mut |name, own| found.push((name, own))));
+    found.into_iter().for_each(|(name, sighting)| sight(name, sighting));
 }
 
-fn sight_on<'a>(estate: &'a Estate, batch: &[(Handle, &'a Resource)], sight: &mut impl FnMut(&'a str, Sighting<'a>)) {
-    for &(handle, resource) in batch {
-        let at = |scope: &Scope, tie, sign, installer| Sighting {
-            scope: scope.clone(),
-            resource: Some((handle, tie)),
-            sign,
-            installer,
-        };
-        let sign = if shows_life(estate, handle) { Sign::Alive } else { Sign::Trace };
-        let mut is_claimed = false;
-        for (scope, tags) in resource.views() {
-            for mark in marks(resource.kind(), tags) {
-                is_claimed |= mark.claims;
-                let is_kops_pair = resource.kind().is_network() && tags.get(LEGACY_KEY) == Some(mark.cluster);
-                let hint = || installer_hint(tags).or(is_kops_pair.then_some(Installer::Kops));
-                let installer = mark.claims.then(|| mark.installer.or_else(hint)).flatten();
-                sight(mark.cluster, at(scope, if mark.claims { Tie::Claims } else { Tie::Uses }, sign, installer));
-            }
+fn sight_on<'a>(estate: &'a Estate, handle: Handle, sight: &mut impl FnMut(&'a str, Sighting<'a>)) {
+    let resource = &estate[handle];
+    let at = |scope: &Scope, tie, sign, installer| Sighting {
+        scope: scope.clone(),
+        resource: Some((handle, tie)),
+        sign,
+        installer,
+    };
+    let sign = if shows_life(estate, handle) { Sign::Alive } else { Sign::Trace };
+    let mut is_claimed = false;
+    for (scope, tags) in resource.views() {
+        for mark in marks(resource.kind(), tags) {
+            is_claimed |= mark.claims;
+            let is_kops_pair = resource.kind().is_network() && tags.get(LEGACY_KEY) == Some(mark.cluster);
+            let hint = || installer_hint(tags).or(is_kops_pair.then_some(Installer::Kops));
+            let installer = mark.claims.then(|| mark.installer.or_else(hint)).flatten();
+            sight(mark.cluster, at(scope, if mark.claims { Tie::Claims } else { Tie::Uses }, sign, installer));
         }
-        let eks_name = match &resource.detail {
-            Detail::NodeGroup(group) => Some(group.cluster.as_str()).filter(|name| !name.is_empty()),
-            _ => resource.cluster_name(),
-        };
-        if let Some(name) = eks_name {
-            let address = estate.managers(handle).next().map(|found| &found.entry.address);
-            let declared = address
-                .or(resource.is_foreseen().then_some(&resource.id))
-                .map_or(Sign::Trace, |own| Sign::DeclaredBy(own));
-            let sign = if resource.origin == Origin::Aws { Sign::Alive } else { declared };
-            sight(name, at(&resource.scope, Tie::IsCluster, sign, Some(Installer::Eks)));
-        }
-        if let Some(name) = resource.detail.cluster().filter(|name| !name.is_empty()) {
-            sight(name, at(&resource.scope, Tie::IsCluster, Sign::Trace, None));
-        }
-        if let Some(name) = cluster_in_name(resource).filter(|_| resource.origin == Origin::Aws) {
-            sight(name, at(&resource.scope, Tie::Uses, Sign::Trace, None));
-        }
-        if let Some(name) = cluster_of_configuration(estate, handle).filter(|_| !is_claimed) {
-            sight(name, at(&resource.scope, Tie::Launches, Sign::Trace, None));
-        }
-        if let Some(name) = cluster_of_cni_interface(estate, handle).filter(|_| !is_claimed) {
-            sight(name, at(&resource.scope, Tie::MadeForNode, Sign::Trace, None));
-        }
+    }
+    let eks_name = match &resource.detail {
+        Detail::NodeGroup(group) => Some(group.cluster.as_str()).filter(|name| !name.is_empty()),
+        _ => resource.cluster_name(),
+    };
+    if let Some(name) = eks_name {
+        let address = estate.managers(handle).next().map(|found| &found.entry.address);
+        let declared =
+            address.or(resource.is_foreseen().then_some(&resource.id)).map_or(Sign::Trace, |own| Sign::DeclaredBy(own));
+        let sign = if resource.origin == Origin::Aws { Sign::Alive } else { declared };
+        sight(name, at(&resource.scope, Tie::IsCluster, sign, Some(Installer::Eks)));
+    }
+    if let Some(name) = resource.detail.cluster().filter(|name| !name.is_empty()) {
+        sight(name, at(&resource.scope, Tie::IsCluster, Sign::Trace, None));
+    }
+    if let Some(name) = cluster_in_name(resource).filter(|_| resource.origin == Origin::Aws) {
+        sight(name, at(&resource.scope, Tie::Uses, Sign::Trace, None));
+    }
+    if let Some(name) = cluster_of_configuration(estate, handle).filter(|_| !is_claimed) {
+        sight(name, at(&resource.scope, Tie::Launches, Sign::Trace, None));
+    }
+    if let Some(name) = cluster_of_cni_interface(estate, handle).filter(|_| !is_claimed) {
+        sight(name, at(&resource.scope, Tie::MadeForNode, Sign::Trace, None));
     }
 }
 

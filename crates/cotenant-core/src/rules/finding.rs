@@ -214,6 +214,18 @@ pub fn sort(findings: &mut Vec<Finding>) {
             (&finding.tag, &finding.cluster, &finding.message),
         )
     }
-    findings.par_sort_unstable_by(|a, b| key(a).cmp(&key(b)));
+    // A finding is large, so its place is found first, and it moves once.
+    let mut order: Vec<usize> = (0..findings.len()).collect();
+    order.par_sort_by(|&a, &b| key(&findings[a]).cmp(&key(&findings[b])));
+    for start in 0..order.len() {
+        let mut at = start;
+        while let from = std::mem::replace(&mut order[at], at)
+            && from != start
+            && from != at
+        {
+            findings.swap(at, from);
+            at = from;
+        }
+    }
     findings.dedup();
 }

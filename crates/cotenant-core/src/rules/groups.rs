@@ -1,5 +1,6 @@
 //! One group of findings for each thing to do, the worst first.
 
+use std::borrow::Cow;
 use std::cmp::Reverse;
 
 use rayon::prelude::*;
@@ -10,7 +11,7 @@ use serde::Serialize;
 use super::Finding;
 use super::checks::harm_of;
 use crate::base::words::{count, list};
-use crate::base::{Rule, Scope, Severity};
+use crate::base::{Rule, Scope, Severity, parallel};
 use crate::estate::{Estate, Handle};
 use crate::ownership::Picture;
 
@@ -109,7 +110,7 @@ pub fn groups(findings: &[Finding]) -> Vec<Group<'_>> {
 /// Gives each finding its group, and the names of the resources that it speaks of. This comes last, once none is dropped any more.
 pub fn label(picture: &Picture, findings: &mut [Finding]) {
     shorten_echoes(findings);
-    findings.par_iter_mut().with_min_len(Estate::BATCH).for_each(|finding| {
+    findings.par_iter_mut().with_min_len(parallel::BATCH).for_each(|finding| {
         let name = subject(&picture.estate, finding).and_then(|handle| picture.shown_name(handle));
         finding.name = name.filter(|name| finding.resource.as_deref() != Some(name)).map(str::to_owned);
         // An address needs no root in a finding about that very root.
@@ -122,7 +123,9 @@ pub fn label(picture: &Picture, findings: &mut [Finding]) {
                     *text = text.replace(qualified, bare);
                 }
             }
-            *text = picture.with_names(text);
+            if let Cow::Owned(named) = picture.with_names(text) {
+                *text = named;
+            }
         }
     });
     let mut numbers = vec![0; findings.len()];

@@ -42,6 +42,7 @@ pub use self::profile::{Presence, Profile};
 pub use self::readers::TagReader;
 pub use self::stand_ins::StandIn;
 pub use self::tag_change::TagChange;
+use crate::base::parallel;
 use crate::estate::Handle;
 use crate::kinds::Kind;
 use crate::ownership::{ClusterId, Picture, Status};
@@ -98,9 +99,10 @@ impl<'p> Simulator<'p> {
     /// For each edit, what it does alone and what it has a part in when all are made.
     /// Two tags can each be spare and still be needed as a pair.
     pub fn judge(&self, edits: &[Edit]) -> Vec<Judgement> {
-        let together = self.run(edits);
-        let judge = |(at, edit): (usize, &Edit)| {
-            let alone = self.run(std::slice::from_ref(edit)).effects;
+        let each_alone = || edits.par_iter().map(|edit| self.run(std::slice::from_ref(edit)).effects).collect();
+        let (together, each_alone): (_, Vec<_>) = rayon::join(|| self.run(edits), each_alone);
+        let judge = |at: usize| {
+            let (edit, alone) = (&edits[at], &each_alone[at]);
             let is_alone = !alone.is_empty();
             // Only the news is kept of a joint effect: it may name every edit.
             let is_news = |joint: &&Effect| {
@@ -113,7 +115,7 @@ impl<'p> Simulator<'p> {
             let effects = effects.into_iter().map(Effect::without_lists).collect();
             Judgement { effects, is_alone, unseen: together.unseen_of(at).cloned() }
         };
-        edits.par_iter().enumerate().map(judge).collect()
+        parallel::gather(edits.len(), &|at, judgements| judgements.push(judge(at)))
     }
 
     /// The controllers and versions that count for a cluster.

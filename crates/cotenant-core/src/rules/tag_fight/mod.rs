@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Cause, Finding};
 use crate::base::tags::cluster_of_key;
-use crate::base::{Rule, Severity};
+use crate::base::{Rule, Severity, parallel};
 use crate::facts::state::Managed;
 use crate::ownership::{Picture, RecordedFight, Status, TagFight, TagRecord, Threat, day};
 use crate::programs::writers::{Writer, known_key};
@@ -31,8 +31,10 @@ pub(super) fn check(simulator: &Simulator, findings: &mut Vec<Finding>) {
         foreseen.into_iter().partition(|fight| fight.threat == Threat::MayRemove);
     for fights in [certain, possible] {
         let edits: Vec<Edit> = fights.iter().map(|fight| edit(picture, fight)).collect();
-        let judged = fights.iter().zip(simulator.judge(&edits));
-        findings.extend(judged.map(|(fight, judgement)| report(simulator, fight, turns_on(fight), &judgement)));
+        let judgements = simulator.judge(&edits);
+        findings.append(&mut parallel::gather(fights.len(), &|at, found| {
+            found.push(report(simulator, &fights[at], turns_on(&fights[at]), &judgements[at]));
+        }));
     }
 }
 

@@ -124,10 +124,12 @@ pub fn run(args: Args, global: &Global) -> Result<Exit> {
 
     let filtered = filter(picture, &args.rules, &args.clusters, &mut findings)?;
     groups::label(picture, &mut findings);
+    // Like the picture, they take longer to free than to leave.
+    let findings = &*findings.leak();
 
     let mut answer = CheckAnswer {
-        findings: &findings,
-        groups: groups::groups(&findings),
+        findings,
+        groups: groups::groups(findings),
         monthly_usd: Usd::total(findings.iter().map(|finding| finding.bill.monthly_usd)),
         filtered,
         excepted,
