@@ -34,6 +34,8 @@ impl Sandbox {
             ("AWS_REGION", "us-east-1".into()),
             ("AWS_EC2_METADATA_DISABLED", "true".into()),
             ("CHECKPOINT_DISABLE", "1".into()),
+            // OpenTofu and its providers otherwise spend a third of a short run collecting garbage.
+            ("GOGC", "400".into()),
         ];
         Self {
             binary: binary.into(),

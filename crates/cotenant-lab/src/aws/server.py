@@ -5,6 +5,7 @@ however the test process ends.
 """
 
 import functools
+import gc
 import importlib
 import json
 import logging
@@ -78,6 +79,8 @@ class Bridge(BaseHTTPRequestHandler):
 
 
 def main() -> None:
+    # Each account adds many objects that stay, and the default would search them all again and again.
+    gc.set_threshold(100_000, 50, 100)
     logging.getLogger("werkzeug").setLevel(logging.CRITICAL)
     moto = moto_server.ThreadedMotoServer("127.0.0.1", port=0, verbose=False)
     moto.start()
