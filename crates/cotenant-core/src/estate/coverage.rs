@@ -7,6 +7,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::base::Scope;
+use crate::facts::code::{UnseenCause, by_calls};
 use crate::facts::history::Window;
 use crate::facts::state::Root;
 use crate::facts::{Gap, GapCause, Inventory, InventorySource};
@@ -22,6 +23,9 @@ pub struct Coverage {
     pub states: Vec<String>,
     /// Terraform roots whose state was not read, with the reason.
     pub unread_states: BTreeMap<String, String>,
+    /// The sources of the modules that are not downloaded and may make a network or a cluster, the most often called first.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unread_modules: Vec<String>,
     /// What was read of CloudTrail.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub history: Vec<Window>,
@@ -94,9 +98,20 @@ impl Coverage {
         let states = roots.iter().filter_map(|root| Some(root.state.as_ref()?.source.clone())).collect();
         let unread_states =
             roots.iter().filter_map(|root| Some((root.name.clone(), root.unread_state.clone()?))).collect();
+        let unseen = roots.iter().flat_map(|root| &root.code).flat_map(|code| &code.unseen).map(|own| &own.cause);
+        let unread_modules = by_calls(unseen.filter(|cause| cause.may_matter()).filter_map(UnseenCause::module));
         let (history, history_gap_count) = Default::default();
-        let mut coverage =
-            Self { complete: false, scopes, gaps, states, unread_states, history, history_gap_count, auxiliary_gaps };
+        let mut coverage = Self {
+            complete: false,
+            scopes,
+            gaps,
+            states,
+            unread_states,
+            unread_modules,
+            history,
+            history_gap_count,
+            auxiliary_gaps,
+        };
         let left_out =
             [coverage.missing_listings(), coverage.unread_tags(resources), coverage.unread_accounts(resources)];
         coverage.gaps.extend(left_out.into_iter().flatten());

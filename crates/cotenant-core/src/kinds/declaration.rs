@@ -59,6 +59,12 @@ impl Resource {
         self.origin == Origin::Code
     }
 
+    /// Its id, less the root that stands before an address where the code has several.
+    pub fn id_in_root(&self) -> &str {
+        let address = self.declared.as_ref().and_then(|own| self.id.strip_prefix(&*own.root)?.strip_prefix(':'));
+        address.unwrap_or(&self.id)
+    }
+
     /// Whether a tag that is not plainly among its tags may turn out to have this key. Either may have unknown parts.
     pub fn may_gain_key(&self, key: &str) -> bool {
         let may_hide = self.declared.is_some() || self.unknowns.is_some() || symbol::is_open(key);

@@ -27,7 +27,7 @@ pub(super) fn check(picture: &Picture, findings: &mut Vec<Finding>) {
                         "The control plane of {name} is gone, but what it made still runs and is billed. Nothing is left to remove it."
                     ),
                     format!("{teardown} plans the removal"),
-                    "These still run, and are billed.",
+                    "These are left, and what still runs is billed.",
                 )
             } else {
                 (

@@ -1,6 +1,7 @@
 use std::collections::BTreeMap;
 
 use super::Finding;
+use crate::base::words::named;
 use crate::base::{Rule, Severity, cidr};
 use crate::estate::{Estate, Handle};
 use crate::kinds::{Detail, Kind, Origin};
@@ -54,10 +55,7 @@ fn report(estate: &Estate, new: Handle, other: Handle) -> Option<Finding> {
         "AWS will refuse to create this subnet: {} overlaps {} of {}.",
         range(estate, new)?,
         range(estate, other)?,
-        rival
-            .name()
-            .filter(|_| rival.is_foreseen() || manager.is_none())
-            .map_or(rival.id.clone(), |name| format!("{name} ({})", rival.id)),
+        named(rival.name().filter(|_| rival.is_foreseen() || manager.is_none()), &rival.id),
     );
     let finding = Finding::new(Rule::OverlappingSubnet, Severity::Error, message)
         .on(own)

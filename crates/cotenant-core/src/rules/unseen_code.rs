@@ -11,13 +11,13 @@ pub(super) fn check(picture: &Picture, findings: &mut Vec<Finding>) {
     for root in &picture.estate.roots {
         let Some(code) = &root.code else { continue };
         for unseen in
-            code.unseen.iter().filter(|unseen| may_matter(&unseen.cause) || is_excepted(picture, code, unseen))
+            code.unseen.iter().filter(|unseen| unseen.cause.may_matter() || is_excepted(picture, code, unseen))
         {
             let (message, label, help) = match &unseen.cause {
-                UnseenCause::Module { source } => (
+                UnseenCause::Module { .. } => (
                     format!(
                         "The module `{}` is not on this machine, so its resources were not checked.",
-                        without_secrets(source)
+                        unseen.cause.module().unwrap_or_default()
                     ),
                     "not downloaded",
                     "add `--fetch-modules`, or run `terraform get` or `tofu get` in the root",
@@ -60,10 +60,7 @@ pub(super) fn check(picture: &Picture, findings: &mut Vec<Finding>) {
                 ),
             };
             let finding = Finding::new(Rule::UnseenCode, Severity::Note, message).address(&root.name, &unseen.address);
-            let unread_module = match &unseen.cause {
-                UnseenCause::Module { source } => Some(without_secrets(source).to_owned()),
-                _ => None,
-            };
+            let unread_module = unseen.cause.module().map(str::to_owned);
             let headline = matches!(unseen.cause, UnseenCause::SealedVariableFile).then(|| {
                 "These variable files are encrypted, so the variables that they may set are unknown.".to_owned()
             });
@@ -71,22 +68,6 @@ pub(super) fn check(picture: &Picture, findings: &mut Vec<Finding>) {
         }
         doubtful_resources(root, code, findings);
     }
-}
-
-/// Words in the name of a module that makes no network, node or cluster, or that is not for AWS at all.
-const ASIDE: &str = "acm azurerm backup budgets cloudfront cloudtrail cloudwatch config dynamodb ecr google iam kms label \
-    oidc pagerduty policies policy route53 s3 secrets ses sns sqs ssm tfe tfstate utils waf";
-/// Words that outweigh those.
-const CENTRAL: &str = "cluster eks helm k8s karpenter kops kubernetes nat network subnet subnets vpc";
-
-/// A module matters unless its name shows that it cannot.
-fn may_matter(cause: &UnseenCause) -> bool {
-    let UnseenCause::Module { source } = cause else { return true };
-    let has_any = |words: &str| {
-        let mut own = without_secrets(source).split(|letter: char| !letter.is_ascii_alphanumeric());
-        own.any(|own| words.split(' ').any(|word| word == own))
-    };
-    has_any(CENTRAL) || !has_any(ASIDE)
 }
 
 /// The note is still made where an exception may cover it, or that exception would be reported as unused.
@@ -116,10 +97,4 @@ fn doubtful_resources(root: &Root, code: &Code, findings: &mut Vec<Finding>) {
             findings.push(finding.at(&resource.block.location, "created on a condition that is unknown").help(help));
         }
     }
-}
-
-/// A source that is a URL may carry a token, before its host or in its query.
-fn without_secrets(source: &str) -> &str {
-    let bare = source.split('?').next().unwrap_or_default();
-    bare.rsplit_once('@').filter(|_| bare.contains("://")).map_or(bare, |(_, host_and_path)| host_and_path)
 }

@@ -48,6 +48,10 @@ pub(super) fn diagnose(text: &str, error: Option<serde_json::Error>) -> PlanErro
         _ if has("lineage") || has("serial") => PlanError::State,
         // Of an empty state, `show -json` prints the format's version alone.
         None if has("format_version") && (has("values") || first.members().count() == 1) => PlanError::State,
+        // Whatever is wrong with its fields, they are not a plan's.
+        _ if first.members().next().is_some() && !has("planned_values") && !has("resource_changes") => {
+            PlanError::NotAPlan
+        }
         Some(error) if text.starts_with('{') => JsonFault::from(error).into(),
         _ if PHRASES.iter().any(|phrase| text.contains(phrase)) => PlanError::Text,
         _ => PlanError::NotAPlan,

@@ -45,7 +45,7 @@ pub fn run(args: Args, global: &Global) -> Result<Exit> {
     } else {
         let picture = inputs::partial_picture(given, global)?;
         // What exists is judged as it is: something that is yet to be made cannot stand in for it.
-        let exists = |id: &String| picture.estate.find(id).next().is_some();
+        let exists = |id: &String| !lookup::find(&picture.estate, id).is_empty();
         let is_about_today = args.on.iter().all(exists) && picture.estate.resources().len() > 0;
         let picture = if is_about_today { picture } else { picture.after_apply().unwrap_or(picture) };
         let mut resources: Vec<Handle> =

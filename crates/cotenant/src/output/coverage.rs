@@ -23,23 +23,26 @@ pub fn add_coverage(page: &mut Page, coverage: &Coverage) {
         let text = "AWS. Add `--live` or a snapshot to see what others wrote there.";
         page.labelled(0, (Tone::Faint, "Not read:"), text);
     }
-    add_unread_states(page, coverage);
+    add_unread_states(page, coverage, Some("cotenant check --verbose"));
+    if let Some(modules) = describe_unread_modules(&coverage.unread_modules) {
+        page.labelled(0, (Tone::Faint, "Not read:"), &format!("{modules}. Add `--fetch-modules`."));
+    }
     add_gaps(page, coverage);
 }
 
-/// For a command that says by itself that AWS was not read. On a checkout no state is expected, so all are one line.
+/// For a command that says by itself that AWS and some modules were not read.
 pub fn add_brief_coverage(page: &mut Page, coverage: &Coverage, in_full: bool) {
-    const MOST_NAMED: usize = 3;
     add_read(page, coverage);
-    let is_checkout = !coverage.has_aws() && coverage.states.is_empty();
-    match coverage.unread_states.len() {
-        number if is_checkout && !in_full && number > MOST_NAMED => {
-            let text = format!("{}; `--verbose` says how to give each", count(number, "Terraform state"));
-            page.labelled(0, (Tone::Faint, "Not read:"), &text);
-        }
-        _ => add_unread_states(page, coverage),
-    }
+    add_unread_states(page, coverage, (!in_full).then_some("--verbose"));
     add_gaps(page, coverage);
+}
+
+pub fn describe_unread_modules(sources: &[String]) -> Option<String> {
+    match sources {
+        [] => None,
+        [only] => Some(format!("the module {only}, which is not downloaded")),
+        all @ [first, ..] => Some(format!("{} modules that are not downloaded, such as {first}", all.len())),
+    }
 }
 
 fn add_read(page: &mut Page, coverage: &Coverage) {
@@ -103,7 +106,14 @@ fn windows(coverage: &Coverage) -> Vec<((Tone, &'static str), String)> {
     lines
 }
 
-fn add_unread_states(page: &mut Page, coverage: &Coverage) {
+/// On a checkout no state is expected, so many are one line that points to a `fuller` answer, if there is one.
+fn add_unread_states(page: &mut Page, coverage: &Coverage, fuller: Option<&str>) {
+    const MOST_NAMED: usize = 3;
+    let (is_checkout, number) = (!coverage.has_aws() && coverage.states.is_empty(), coverage.unread_states.len());
+    if let Some(fuller) = fuller.filter(|_| is_checkout && number > MOST_NAMED) {
+        let text = format!("{}; `{fuller}` says how to give each", count(number, "Terraform state"));
+        return page.labelled(0, (Tone::Faint, "Not read:"), &text);
+    }
     let mut unread_by_reason: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
     for (root, reason) in &coverage.unread_states {
         unread_by_reason.entry(reason).or_default().push(if root == "." { "this folder" } else { root });

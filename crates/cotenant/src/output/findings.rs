@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use cotenant_core::base::words::{count, list};
+use cotenant_core::base::words::{list, named};
 use cotenant_core::base::{Severity, Usd};
 use cotenant_core::rules::Finding;
 use cotenant_core::rules::groups::Group;
@@ -44,7 +44,7 @@ pub(super) fn subjects(findings: &[&Finding]) -> Vec<String> {
         // What exists only in code goes by its address.
         parts.dedup_by(|address, id| id.replace("[*]", "").ends_with(address.as_str()));
         if let (Some(name), Some(id)) = (&finding.name, parts.first_mut()) {
-            *id = format!("{name} ({id})");
+            *id = named(Some(name), id);
         }
         parts.extend(finding.root.iter().filter(|_| roots_differ).map(|root| format!("in {root}")));
         parts.extend([&finding.account, &finding.region].into_iter().flatten().filter(|_| scopes_differ).cloned());
@@ -78,13 +78,7 @@ pub fn add_findings(page: &mut Page, groups: &[Group], in_full: bool) {
             _ => add_consequences(page, group, in_full),
         }
         if let Some(total) = Usd::total(group.findings().map(|finding| finding.bill.monthly_usd)) {
-            let unpriced =
-                group.findings().filter(|own| own.bill.monthly_usd.is_none() && own.bill.size.is_some()).count();
-            let rest = if unpriced > 0 {
-                format!(", plus {} with no known price", count(unpriced, "resource"))
-            } else {
-                String::new()
-            };
+            let rest = super::unpriced(group.findings().map(|finding| &finding.bill));
             page.labelled(2, (Tone::Faint, "cost:"), &format!("an estimated {total} a month{rest}"));
         }
         if let Some(help) = &group.help {

@@ -18,10 +18,10 @@ use cotenant_core::ANSWER_FORMAT_VERSION;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-pub use self::bill::describe_bill;
+pub use self::bill::{describe_bill, unpriced};
 pub use self::coverage::{
     add_brief_coverage, add_coverage, add_history_coverage, add_unlisted, age, describe_history, describe_unlisted,
-    exit_for_gaps,
+    describe_unread_modules, exit_for_gaps,
 };
 pub use self::excerpt::Sources;
 pub use self::files::{Replacement, replace_all, save, save_concealed, save_exact};

@@ -57,7 +57,8 @@ fn the_dearest_comes_first_and_no_price_is_made_up() {
     sandbox
         .run(&["leftovers"])
         .says("500 GiB gp2, 90 days old, $50.00 a month")
-        .says("about $339.12 a month (an estimate");
+        .says("about $339.12 a month (an estimate")
+        .says("plus 3 resources with no known price");
     sandbox.run(&["leftovers", "--format", "csv"]).exits(1).says("vol-1,volume,blue,owned,,10 GiB gp3,,0.8,");
     sandbox.run(&["check"]).says("vol-2 500 GiB gp2, 90 days old, $50.00 a month").says("an estimated $339.12 a month");
 }

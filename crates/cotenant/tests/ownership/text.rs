@@ -19,8 +19,8 @@ fn two_tenants() -> Sandbox {
 fn who_draws_a_tree_for_each_vpc() {
     insta::assert_snapshot!(two_tenants().run(&["who"]), @r"
     exit 0
-    VPC main (vpc-1) in 123456789012 us-east-1  Terraform (net.tfstate), used by blue, green and 1 absent cluster
-    ├─ subnet subnet-1                          Terraform (net.tfstate), used by green and 1 absent cluster
+    VPC main (vpc-1) in 123456789012 us-east-1  Terraform (net.tfstate), used by blue, green and gone (absent)
+    ├─ subnet subnet-1                          Terraform (net.tfstate), used by green and gone (absent)
     ├─ subnet subnet-2                          cluster blue
     ├─ instance i-0                             cluster blue
     ├─ instance i-1                             cluster blue

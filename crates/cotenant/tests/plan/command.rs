@@ -58,6 +58,7 @@ fn what_is_not_a_plan_is_refused_with_the_command_that_makes_one() {
         ("", "it is empty"),
         ("[]", "not the JSON of a plan"),
         ("{}", "not the JSON of a plan"),
+        (r#"{"format_version":1,"inventories":[]}"#, "not the JSON of a plan"),
         (&whole[..whole.len() - 1], "cut short"),
         (&whole[..whole.len() / 2], "cut short"),
         (&deep, "nested deeper"),

@@ -120,3 +120,12 @@ fn a_failed_listing_is_never_read_as_nothing_holding_it() {
     sandbox.run(&["blockers", "subnet-1"]).exits(1).says("Not listed: network interfaces").never_says("Nothing");
     sandbox.run(&["blockers", "subnet-2"]).exits(2).says("`subnet-1`");
 }
+
+#[test]
+fn a_resource_is_found_by_its_address_and_terraform_s_cluster_is_destroyed_once() {
+    let (sandbox, mut world) = (sandbox!(), world());
+    world.add("blue", EksCluster::default());
+    let state = world.state("net", &[("aws_vpc.main", "vpc-1"), ("aws_eks_cluster.blue", "blue")]);
+    let run = sandbox.with(&world).write("terraform.tfstate", state).run(&["blockers", "aws_vpc.main"]).exits(0);
+    run.says("once Terraform has destroyed blue, run `cotenant teardown blue`").never_says("its own tool");
+}

@@ -9,6 +9,7 @@ mod quirks;
 mod resource;
 mod stance;
 mod stencil;
+mod unseen;
 
 use std::any::Any;
 use std::sync::Arc;
@@ -26,6 +27,7 @@ pub use self::resource::{
 };
 pub use self::stance::{RuleStance, TagStance};
 pub use self::stencil::Stencil;
+pub use self::unseen::{TerragruntPart, Unseen, UnseenCause, by_calls};
 use crate::base::secret::Secrets;
 use crate::base::{Location, Rule};
 
@@ -101,45 +103,6 @@ pub struct CodeTagReader {
     /// It reads `tags["key"]` and fails without the key, instead of selecting by it.
     pub is_index: bool,
     pub location: Location,
-}
-
-/// A part of the code that bears on tags and could not be worked out.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Unseen {
-    pub cause: UnseenCause,
-    /// The module call, or the first resource that it bears on.
-    pub address: String,
-    pub location: Place,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum UnseenCause {
-    /// A module that is not downloaded, or whose source is computed.
-    Module {
-        source: String,
-    },
-    Function {
-        name: String,
-    },
-    /// A root variable without a value decides tag keys.
-    Variable {
-        name: String,
-    },
-    /// It is encrypted, and its path stands in for the address.
-    SealedVariableFile,
-    /// One that only the layout ties to the root does not parse.
-    BrokenVariableFile,
-    /// It takes running Terragrunt to work this out.
-    Terragrunt {
-        part: TerragruntPart,
-    },
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum TerragruntPart {
-    Source,
-    Include,
-    Generate,
 }
 
 /// `# cotenant: allow RULE: reason`

@@ -93,6 +93,9 @@ fn through_cluster(picture: &Picture, cluster: ClusterId, holder: Handle) -> Str
     }
     match object_behind(resource) {
         Some((object, called)) => format!("delete the {object} `{called}` in {name}, while its controller runs"),
+        None if picture[cluster].control_plane.is_some_and(|own| picture.owner(own) == Owner::Terraform) => {
+            format!("once Terraform has destroyed {name}, run {}", teardown(picture, cluster))
+        }
         None => format!("{name} is running: destroy it with its own tool, then run {}", teardown(picture, cluster)),
     }
 }

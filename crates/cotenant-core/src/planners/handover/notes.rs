@@ -39,9 +39,11 @@ pub(super) fn add(
     let name = &picture[heir].name;
     let handed: BTreeSet<Handle> = edits.iter().map(Edit::resource).collect();
     draft.note(next_update(simulator, heir, &handed));
-    draft.note(format!(
-        "While the manifest of {name} names a resource as pre-existing, cotenant leaves its owner unknown and never deletes it."
-    ));
+    if picture.manifests(heir).next().is_some() {
+        draft.note(format!(
+            "While the manifest of {name} names a resource as pre-existing, cotenant leaves its owner unknown and never deletes it."
+        ));
+    }
     let retags = |kind: Kind| handed.iter().any(|&own| picture.estate[own].kind() == kind);
     if retags(Kind::Subnet) {
         let lb = command("lb", name, "");

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use cotenant_core::base::secret::{SENSITIVE, Secrets};
 use cotenant_core::base::words::{command, count, list};
-use cotenant_core::changes::{Action, ChangeSet, DraftError, Import, Kept, Refusal, Step, Unreadable};
+use cotenant_core::changes::{Action, ChangeSet, DraftError, Import, Kept, Purpose, Refusal, Step, Unreadable};
 use serde::{Deserialize, Serialize};
 
 use crate::cli::{Format, Global};
@@ -127,7 +127,7 @@ pub fn add_change_set(page: &mut Page, set: &ChangeSet, is_verbose: bool) {
     for step in &set.steps {
         add_step(page, step, width);
     }
-    add_kept(page, &set.kept, is_verbose);
+    add_kept(page, set, is_verbose);
     page.gap();
     for line in import_blocks(&set.imports).lines() {
         page.line(0, &[(Tone::Plain, line)]);
@@ -163,9 +163,9 @@ fn add_step(page: &mut Page, step: &Step, width: usize) {
     }
 }
 
-fn add_kept(page: &mut Page, kept: &[Kept], is_verbose: bool) {
+fn add_kept(page: &mut Page, set: &ChangeSet, is_verbose: bool) {
     let mut by_reason: BTreeMap<&str, Vec<&Kept>> = BTreeMap::new();
-    for item in kept {
+    for item in &set.kept {
         by_reason.entry(&item.reason).or_default().push(item);
     }
     let mut groups: Vec<_> = by_reason.into_iter().collect();
@@ -173,7 +173,7 @@ fn add_kept(page: &mut Page, kept: &[Kept], is_verbose: bool) {
     groups.sort_by_key(|(_, items)| (items[0].target.kind.holds_data(), items[0].tag.is_some(), items[0].target.kind));
     page.gap();
     if !groups.is_empty() {
-        page.line(0, &[(Tone::Strong, "Kept")]);
+        page.line(0, &[(Tone::Strong, kept_words(set))]);
     }
     for (reason, items) in groups {
         let shown = if is_verbose { items.len() } else { items.len().min(MOST_KEPT) };
@@ -186,6 +186,11 @@ fn add_kept(page: &mut Page, kept: &[Kept], is_verbose: bool) {
         }
         page.paragraph(6, Tone::Faint, reason);
     }
+}
+
+/// What an undo leaves as it is may be gone.
+fn kept_words(set: &ChangeSet) -> &'static str {
+    if set.command == Purpose::Undo { "Not restored" } else { "Kept" }
 }
 
 /// One line that counts the steps, such as `Plan: 2 resources to delete and 1 tag to remove; 4 kept.`
@@ -208,7 +213,11 @@ pub fn summary(set: &ChangeSet) -> String {
         nothing if nothing.is_empty() => "nothing to do".to_owned(),
         work => work,
     };
-    let kept = if set.kept.is_empty() { String::new() } else { format!("; {} kept", set.kept.len()) };
+    let kept = if set.kept.is_empty() {
+        String::new()
+    } else {
+        format!("; {} {}", set.kept.len(), kept_words(set).to_lowercase())
+    };
     let only_records = !set.steps.is_empty() && set.steps.iter().all(|step| matches!(step.action, Action::Hold { .. }));
     let aside = if only_records { " These tags are already there, so only the ledger changes." } else { "" };
     format!("Plan: {work}{kept}.{aside}")

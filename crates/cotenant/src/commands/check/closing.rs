@@ -4,7 +4,10 @@ use std::collections::BTreeMap;
 
 use cotenant_core::answers::Checked;
 use cotenant_core::base::words::{count, list};
+use cotenant_core::facts::code::by_calls;
 use cotenant_core::rules::{Finding, Need};
+
+use crate::output::describe_unread_modules;
 
 /// The notes on modules that are not downloaded. A fresh checkout has hundreds, and they are one line.
 pub struct UnreadModules {
@@ -14,13 +17,7 @@ pub struct UnreadModules {
 
 impl UnreadModules {
     pub fn among(findings: &[Finding]) -> Self {
-        let mut calls: BTreeMap<&str, usize> = BTreeMap::new();
-        for source in findings.iter().filter_map(|finding| finding.unread_module.as_deref()) {
-            *calls.entry(source).or_default() += 1;
-        }
-        let mut calls = Vec::from_iter(calls);
-        calls.sort_by_key(|&(_, number)| std::cmp::Reverse(number));
-        Self { sources: calls.into_iter().map(|(source, _)| source.to_owned()).collect() }
+        Self { sources: by_calls(findings.iter().filter_map(|finding| finding.unread_module.as_deref())) }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -28,11 +25,7 @@ impl UnreadModules {
     }
 
     pub fn describe(&self) -> Option<String> {
-        match self.sources.as_slice() {
-            [] => None,
-            [only] => Some(format!("the module {only}, which is not downloaded")),
-            all @ [first, ..] => Some(format!("{} modules that are not downloaded, such as {first}", all.len())),
-        }
+        describe_unread_modules(&self.sources)
     }
 }
 

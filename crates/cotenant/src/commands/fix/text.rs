@@ -100,5 +100,9 @@ fn summary(answer: &FixAnswer) -> String {
         sentences
             .push(format!("{} in the code kept part of it from being checked.", count(answer.errors.len(), "error")));
     }
-    if sentences.is_empty() { "Nothing to fix.".to_owned() } else { sentences.join(" ") }
+    match sentences.is_empty() {
+        true if answer.coverage.unread_modules.is_empty() => "Nothing to fix.".to_owned(),
+        true => "Nothing to fix in what could be read.".to_owned(),
+        false => sentences.join(" "),
+    }
 }

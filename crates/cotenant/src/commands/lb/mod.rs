@@ -3,7 +3,7 @@ mod text;
 
 use clap::ValueEnum;
 use cotenant_core::answers::{LbAnswer, LbQuestion, Mismatch, NoAnswer};
-use cotenant_core::base::words::{list, literals, nearest};
+use cotenant_core::base::words::{flag, list, literals, nearest};
 use cotenant_core::base::{Scope, Version};
 use cotenant_core::kinds::Kind;
 use cotenant_core::ownership::{ClusterId, Picture, Status};
@@ -93,7 +93,8 @@ pub fn run(args: Args, global: &Global) -> Result<Exit> {
     let has_vpc = |&own: &ClusterId| !today[own].vpcs.is_empty();
     let is_about_today = today.estate.coverage.has_aws() && today.clusters_named(&args.cluster).iter().any(has_vpc);
     let after = today.after_apply();
-    let (mut answer, request) = explain(after.filter(|_| !is_about_today).unwrap_or(today), &args)?;
+    let picture = after.filter(|_| !is_about_today).unwrap_or(today);
+    let (mut answer, request) = explain(picture, &args)?;
     match after.filter(|_| today.estate.coverage.has_aws()).and_then(|after| explain(after, &args).ok()) {
         Some(_) if !is_about_today => {
             answer.assumptions.push("This is for the network as the next apply leaves it.".to_owned())
@@ -108,7 +109,7 @@ pub fn run(args: Args, global: &Global) -> Result<Exit> {
     }
     match global.format {
         Format::Json => output::print_answer(&answer)?,
-        _ => text::page(today, &answer, &request).print()?,
+        _ => text::page(picture, &answer, &request).print()?,
     }
     Ok(if answer.error.is_some() { Exit::ActOn } else { output::exit_for_gaps(answer.coverage) })
 }
@@ -188,9 +189,9 @@ fn find_vpc<'p>(picture: &'p Picture, profile: Option<&Profile<'p>>, args: &Args
                 .maybe_hint((!alike.is_empty()).then(|| format!("the nearest names: {}", literals(alike))))
         }),
         ([], Some(only)) if candidates.len() == 1 => Ok(only),
-        ([], None) => Err(Failure::new("no input tells of a VPC").hint("add `--live` or a snapshot to read AWS")),
-        ([], _) => Err(Failure::new(format!("{} may be in any of {}", args.cluster, list(candidates)))
-            .hint("pick one with `--vpc`")),
+        ([], None) => Err(Failure::new("no input tells of a VPC").and_unread(&estate.coverage)),
+        ([], Some(first)) => Err(Failure::new(format!("{} may be in any of {}", args.cluster, list(candidates)))
+            .hint(format!("pick one with `--vpc`, as in `{}`", flag("--vpc", first)))),
         _ => Err(Failure::new("a load balancer lies in one VPC").hint("give `--vpc` once")),
     }
 }

@@ -1,5 +1,6 @@
 use cotenant_core::answers::{Considered, LbAnswer};
 use cotenant_core::base::words::{list, named};
+use cotenant_core::kinds::Kind;
 use cotenant_core::ownership::Picture;
 use cotenant_core::simulation::placement::Request;
 
@@ -14,7 +15,8 @@ pub(super) fn page(picture: &Picture, answer: &LbAnswer, request: &Request) -> P
     };
     match &answer.error {
         None => {
-            page.paragraph(0, Tone::Strong, &picture.with_names(&format!("{subject} gets {}.", list(&answer.subnets))))
+            let subnets = list(answer.subnets.iter().map(|id| in_short(picture, id)));
+            page.paragraph(0, Tone::Strong, &picture.with_names(&format!("{subject} gets {subnets}.")))
         }
         Some(error) => page.paragraph(0, Tone::Error, &picture.with_names(&format!("{subject} fails: {error}."))),
     }
@@ -27,7 +29,7 @@ pub(super) fn page(picture: &Picture, answer: &LbAnswer, request: &Request) -> P
     for zone in answer.considered.chunk_by(|a, b| a.zone == b.zone) {
         page.gap();
         page.line(0, &[(Tone::Strong, zone[0].zone)]);
-        zone.iter().for_each(|subnet| add_subnet(&mut page, subnet));
+        zone.iter().for_each(|subnet| add_subnet(&mut page, picture, subnet));
     }
     page.gap();
     if !answer.mend.is_empty() {
@@ -54,14 +56,28 @@ pub(super) fn page(picture: &Picture, answer: &LbAnswer, request: &Request) -> P
     }
     answer.assumptions.iter().for_each(|assumption| page.labelled(0, (Tone::Note, "note:"), assumption));
     // A listing that was merely left out does not bear on this answer.
-    if answer.coverage.complete || answer.coverage.failures().next().is_some() {
-        output::add_coverage(&mut page, answer.coverage);
+    let coverage = answer.coverage;
+    if coverage.complete || coverage.failures().next().is_some() || !coverage.unread_modules.is_empty() {
+        output::add_coverage(&mut page, coverage);
     }
     page
 }
 
-fn add_subnet(page: &mut Page, subnet: &Considered) {
+fn add_subnet(page: &mut Page, picture: &Picture, subnet: &Considered) {
     let side = subnet.public.map_or("", |is_public| if is_public { ", public" } else { ", private" });
     let mark = if subnet.picked { (Tone::Good, "+") } else { (Tone::Faint, "-") };
-    page.labelled(2, mark, &format!("{}{side}: {}", named(subnet.name, subnet.subnet), subnet.reason));
+    let title = named(subnet.name, in_short(picture, subnet.subnet));
+    page.labelled(2, mark, &format!("{title}{side}: {}", subnet.reason));
+}
+
+/// A subnet of the code needs no root before its address, unless another of its VPC has the same.
+fn in_short<'a>(picture: &'a Picture, id: &'a str) -> &'a str {
+    let estate = &picture.estate;
+    let Some(subnet) = estate.find(id).map(|found| &estate[found]).find(|own| own.id_in_root() != own.id) else {
+        return id;
+    };
+    let mut alike = estate
+        .of_kind(Kind::Subnet)
+        .filter(|(_, own)| (&own.vpc, own.id_in_root()) == (&subnet.vpc, subnet.id_in_root()));
+    if alike.nth(1).is_some() { id } else { subnet.id_in_root() }
 }

@@ -88,7 +88,9 @@ pub(super) fn verdict(answer: &LeftoversAnswer, asked: Option<&str>) -> (Tone, S
     }
     let running = answer.clusters.iter().find(|own| own.status == Status::Running);
     let running = running.map_or(String::new(), |own| format!("{} is running: {}. ", own.name, list(&own.evidence)));
-    let cost =
-        answer.monthly_usd.map_or(String::new(), |total| format!(", at about {total} a month ({})", answer.prices));
+    let rest = output::unpriced(answer.leftovers.iter().map(|own| &own.bill));
+    let cost = answer
+        .monthly_usd
+        .map_or(String::new(), |total| format!(", at about {total} a month ({}){rest}", answer.prices));
     (Tone::Strong, format!("{running}{}{cost}.", count(answer.leftovers.len(), "leftover")))
 }

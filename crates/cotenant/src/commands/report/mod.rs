@@ -80,11 +80,9 @@ pub fn run(args: Args, global: &Global) -> Result<Exit> {
         output::add_coverage(&mut page, coverage);
         let (resources, clusters) = (count(answer.resources, "resource"), count(answer.clusters, "cluster"));
         let tally = Some(groups::tally(&groups::groups(&findings))).filter(|tally| !tally.is_empty());
-        let summary = format!(
-            "Wrote {}: {resources} and {clusters}; {}.",
-            answer.file,
-            tally.as_deref().unwrap_or("no findings")
-        );
+        let none = if coverage.unread_modules.is_empty() { "no findings" } else { "no findings in what could be read" };
+        let summary =
+            format!("Wrote {}: {resources} and {clusters}; {}.", answer.file, tally.as_deref().unwrap_or(none));
         page.paragraph(0, Tone::Strong, &summary);
         page.print()?;
     }

@@ -49,7 +49,8 @@ pub(super) fn add_trees(page: &mut Page, picture: &Picture, resources: &[Handle]
             (None, Some(vpc)) => rows.push(heading(format!("VPC {vpc}{place}"))),
             (None, None) => rows.push(heading(format!("Outside any VPC{place}"))),
         }
-        members.sort_by_key(|&member| (estate[member].kind(), member));
+        members
+            .sort_by_cached_key(|&own| (estate[own].kind(), picture.shown_name(own).unwrap_or(&estate[own].id), own));
         tree.add_rows(&mut rows, "", &members);
         add_table(page, &rows);
     }
@@ -109,15 +110,16 @@ impl Tree<'_> {
             // The ARN is too long for a row, and `--id` takes the name too.
             (Detail::LoadBalancer(_) | Detail::TargetGroup(_), Some(name)) if !self.in_full => name.to_owned(),
             // The owner's column has the root.
-            (_, name) => match resource.declared.as_ref().filter(|_| !self.in_full) {
-                Some(own) => named(name, resource.id.strip_prefix(&format!("{}:", own.root)).unwrap_or(&resource.id)),
-                None => named(name, &resource.id),
-            },
+            (_, name) => named(name, if self.in_full { &resource.id } else { resource.id_in_root() }),
         };
         let borrowers = picture.used_by(handle).iter().filter(|&&user| picture.owner(handle) != Owner::Cluster(user));
         let (gone, present): (Vec<&ClusterId>, Vec<_>) =
             borrowers.partition(|&&user| picture[user].status == Status::Absent);
-        let gone = (!gone.is_empty()).then(|| count(gone.len(), "absent cluster"));
+        let gone = match gone[..] {
+            [] => None,
+            [&only] => Some(format!("{} (absent)", picture[only].name)),
+            _ => Some(count(gone.len(), "absent cluster")),
+        };
         let users = list(present.iter().map(|&&user| picture[user].name.clone()).chain(gone));
         Row {
             branch,
@@ -141,7 +143,9 @@ fn add_table(page: &mut Page, rows: &[Row]) {
         let comma = (Tone::Plain, if row.users.is_empty() { "" } else { ", " });
         let padding = " ".repeat(column.saturating_sub(left(row)).max(2));
         let stem = format!("{}  ", row.branch.replace("├─", "│ ").replace("└─", "  "));
-        if is_narrow {
+        if owner.1.is_empty() {
+            page.line(0, &what);
+        } else if is_narrow {
             page.line(0, &what);
             page.line(0, &[(Tone::Faint, &stem), owner, comma, users]);
         } else if column + display_width(owner.1) + 2 + display_width(users.1) <= page.table_width()

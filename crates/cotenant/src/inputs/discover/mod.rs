@@ -8,6 +8,7 @@ use std::io::{ErrorKind, Read};
 use std::path::{Component, Path, PathBuf};
 
 use cotenant_aws::trail::{Look, look};
+use cotenant_core::kinds::Kind;
 use cotenant_terraform::repository::{Layout, is_sealed};
 use walkdir::{DirEntry, WalkDir};
 
@@ -208,7 +209,12 @@ struct Walk {
 
 impl Walk {
     fn named(&mut self, path: &Path) -> Result<()> {
-        let metadata = path.metadata().map_err(|error| Failure::about(path.display(), error))?;
+        const OF_ID: &str =
+            "to ask about a resource, give `who` or `history` its id with `--id`, and `why` with `--on`";
+        let is_id = || path.extension().is_none() && Kind::of_id(&path.to_string_lossy()).is_some();
+        let metadata = path
+            .metadata()
+            .map_err(|error| Failure::about(path.display(), error).maybe_hint(is_id().then_some(OF_ID)))?;
         if !metadata.is_dir() {
             self.file(path, true);
             return Ok(());

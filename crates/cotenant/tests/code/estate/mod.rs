@@ -2,6 +2,7 @@
 
 mod after_apply;
 mod alone;
+mod asking;
 mod references;
 #[cfg(feature = "live")]
 mod truth;
