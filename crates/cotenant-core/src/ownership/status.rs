@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::sightings::{Sighting, Sign};
 use crate::base::Scope;
-use crate::base::words::{count, list};
+use crate::base::words::count;
 use crate::estate::{Estate, Handle};
 use crate::kinds::{Kind, Resource};
 use crate::programs::Installer;
@@ -69,7 +69,7 @@ pub(super) fn status(
     for sighting in sightings {
         match sighting.sign {
             Sign::Answered(context) => evidence.push(format!("its API server answered ({context})")),
-            Sign::DeclaredBy(source) => drop(declarations.insert(source)),
+            Sign::DeclaredBy(source) => drop(declarations.insert(format!("{source} declares it"))),
             Sign::Alive | Sign::Trace => {}
         }
     }
@@ -79,8 +79,7 @@ pub(super) fn status(
         evidence.insert(0, "no control plane is left".to_owned());
         return (Status::Abandoned, evidence);
     }
-    let verb = if declarations.len() == 1 { "declares" } else { "declare" };
-    evidence.extend((!declarations.is_empty()).then(|| format!("{} {verb} it", list(declarations))));
+    evidence.extend(declarations);
     if !evidence.is_empty() {
         return (if is_running { Status::Running } else { Status::Declared }, evidence);
     }
