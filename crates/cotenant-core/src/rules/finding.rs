@@ -1,11 +1,10 @@
 //! A finding is data; the renderers decide how it looks.
 
-use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::Cause;
-use crate::base::{Location, Rule, Severity};
+use crate::base::{Location, Rule, Severity, parallel};
 use crate::estate::Bill;
 use crate::kinds::{Kind, Resource};
 use crate::ownership::TagRecord;
@@ -214,18 +213,6 @@ pub fn sort(findings: &mut Vec<Finding>) {
             (&finding.tag, &finding.cluster, &finding.message),
         )
     }
-    // A finding is large, so its place is found first, and it moves once.
-    let mut order: Vec<usize> = (0..findings.len()).collect();
-    order.par_sort_by(|&a, &b| key(&findings[a]).cmp(&key(&findings[b])));
-    for start in 0..order.len() {
-        let mut at = start;
-        while let from = std::mem::replace(&mut order[at], at)
-            && from != start
-            && from != at
-        {
-            findings.swap(at, from);
-            at = from;
-        }
-    }
+    parallel::sort_by(findings, |a, b| key(a).cmp(&key(b)));
     findings.dedup();
 }

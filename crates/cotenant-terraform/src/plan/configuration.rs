@@ -8,14 +8,26 @@ use rustc_hash::FxHashSet;
 use super::HiddenReferences;
 use crate::state::json::{Json, Object};
 
+/// The outer levels. Each takes a pass over all of the configuration, and needs nothing else of the plan.
+pub(super) struct Outline<'a> {
+    providers: Object<'a>,
+    root: Object<'a>,
+}
+
+impl<'a> Outline<'a> {
+    pub fn of(configuration: Json<'a>) -> Self {
+        let members = configuration.object();
+        Self { providers: members.get("provider_config").object(), root: members.get("root_module").object() }
+    }
+}
+
 pub(super) fn read(
-    configuration: Json,
+    Outline { providers, root }: Outline,
     relevant_attributes: Json,
     changes: &[Change],
     has_outputs: bool,
     hidden: impl FnOnce() -> Option<HiddenReferences>,
 ) -> Configuration {
-    let configuration = configuration.object();
     let has_reads = changes.iter().any(|change| change.is_data);
     let with_unknowns = changes.iter().filter(|change| change.attributes.iter().any(|own| own.unknown.is_some()));
     let relevant =
@@ -29,7 +41,6 @@ pub(super) fn read(
         hidden: &has_reads.then(hidden).flatten().unwrap_or_default(),
     };
     walk.read.is_from_code = true;
-    let root = configuration.get("root_module").object();
     walk.module("", &root);
     if has_outputs {
         for (name, output) in root.block("outputs").members() {
@@ -37,7 +48,6 @@ pub(super) fn read(
             walk.read.header_outputs.extend(place.map(|place| (format!("output.{name}"), place)));
         }
     }
-    let providers = configuration.get("provider_config").object();
     walk.read.providers =
         providers.members().map(|(key, provider)| (key.to_owned(), settings(&provider.object()))).collect();
     walk.read

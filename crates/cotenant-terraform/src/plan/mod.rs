@@ -86,7 +86,10 @@ impl<'a> PlanFile<'a> {
     /// `hidden` is asked, only when it matters, for what the code refers to and the plan does not record.
     pub fn to_plan(&self, source: &str, hidden: impl FnOnce() -> Option<HiddenReferences> + Send) -> Plan {
         let document = &self.document;
-        let mut changes: Vec<_> = self.entries().par_iter().filter_map(Entry::to_change).collect();
+        let (outline, mut changes): (_, Vec<_>) = rayon::join(
+            || configuration::Outline::of(document.configuration),
+            || self.entries().par_iter().filter_map(Entry::to_change).collect(),
+        );
         if changes.iter().any(|own| matches!(own.action, Action::Delete | Action::Replace)) {
             for change in changes.iter_mut().filter(|own| own.action == Action::Update) {
                 change.depends_on =
@@ -105,15 +108,7 @@ impl<'a> PlanFile<'a> {
         let marked: FxHashMap<&str, &Entry> = marked.map(|entry| (&*entry.address.0, entry)).collect();
         let (drift, configuration) = rayon::join(
             || drift.par_iter().filter_map(|entry| entry.to_drift(marked.get(&*entry.address.0).copied())).collect(),
-            || {
-                configuration::read(
-                    document.configuration,
-                    document.relevant_attributes,
-                    &changes,
-                    !outputs.is_empty(),
-                    hidden,
-                )
-            },
+            || configuration::read(outline, document.relevant_attributes, &changes, !outputs.is_empty(), hidden),
         );
         Plan {
             source: source.to_owned(),

@@ -36,7 +36,7 @@ impl Document {
     pub(super) fn read(source: String, reader: impl Read, expected_size: u64) -> Result<Self> {
         let mut bytes = Vec::new();
         if expected_size <= LARGEST_INPUT {
-            bytes.reserve_exact(expected_size as usize);
+            bytes = room_for(expected_size as usize);
             reader.take(LARGEST_INPUT + 1).read_to_end(&mut bytes).map_err(|error| Failure::about(&source, error))?;
         }
         if expected_size.max(bytes.len() as u64) > LARGEST_INPUT {
@@ -57,6 +57,15 @@ impl Document {
         };
         Self { source, path: None, text }
     }
+}
+
+/// An empty buffer. Getting fresh memory from the system takes longer than filling it, so all cores share that.
+fn room_for(size: usize) -> Vec<u8> {
+    const PAGE: usize = 4096;
+    let mut bytes = vec![0; size];
+    bytes.par_chunks_mut(PAGE).with_min_len(1024).for_each(|page| page[0] = 1);
+    bytes.clear();
+    bytes
 }
 
 pub fn read_text(path: &Path) -> Result<String> {

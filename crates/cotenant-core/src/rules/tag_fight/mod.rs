@@ -32,9 +32,9 @@ pub(super) fn check(simulator: &Simulator, findings: &mut Vec<Finding>) {
     for fights in [certain, possible] {
         let edits: Vec<Edit> = fights.iter().map(|fight| edit(picture, fight)).collect();
         let judgements = simulator.judge(&edits);
-        findings.append(&mut parallel::gather(fights.len(), &|at, found| {
+        parallel::gather_into(findings, fights.len(), &|at, found| {
             found.push(report(simulator, &fights[at], turns_on(&fights[at]), &judgements[at]));
-        }));
+        });
     }
 }
 
