@@ -12,17 +12,19 @@ use crate::state::json::{Json, Object};
 pub(super) struct Outline<'a> {
     providers: Object<'a>,
     root: Object<'a>,
+    calls: Object<'a>,
 }
 
 impl<'a> Outline<'a> {
     pub fn of(configuration: Json<'a>) -> Self {
         let members = configuration.object();
-        Self { providers: members.get("provider_config").object(), root: members.get("root_module").object() }
+        let root = members.get("root_module").object();
+        Self { providers: members.get("provider_config").object(), calls: root.block("module_calls"), root }
     }
 }
 
 pub(super) fn read(
-    Outline { providers, root }: Outline,
+    Outline { providers, root, calls }: &Outline,
     relevant_attributes: Json,
     changes: &[Change],
     has_outputs: bool,
@@ -41,7 +43,7 @@ pub(super) fn read(
         hidden: &has_reads.then(hidden).flatten().unwrap_or_default(),
     };
     walk.read.is_from_code = true;
-    walk.module("", &root);
+    walk.module("", root, calls);
     if has_outputs {
         for (name, output) in root.block("outputs").members() {
             let place = place_of_headers(output.object().get("expression"));
@@ -89,7 +91,7 @@ struct Walk<'w> {
 
 impl Walk<'_> {
     /// `prefix` is the module's address and a dot, or nothing.
-    fn module(&mut self, prefix: &str, module: &Object) {
+    fn module(&mut self, prefix: &str, module: &Object, calls: &Object) {
         // All that a local of this module could refer to.
         let mut in_reach = Vec::new();
         for resource in module.blocks("resources") {
@@ -122,7 +124,6 @@ impl Walk<'_> {
                 self.read.references.entry(prefix.trim_end_matches('.').to_owned()).or_default().push(node);
             }
         }
-        let calls = module.block("module_calls");
         let calls: Vec<_> = calls.members().map(|(name, call)| (format!("{prefix}module.{name}"), call)).collect();
         let inner: Vec<_> =
             calls.par_iter().map(|(address, call)| self.call(prefix, address, &call.object())).collect();
@@ -149,7 +150,8 @@ impl Walk<'_> {
                 walk.refer(format!("{address}.var.{input}"), prefix, expression, call);
             }
         }
-        walk.module(&format!("{address}."), &call.block("module"));
+        let module = call.block("module");
+        walk.module(&format!("{address}."), &module, &module.block("module_calls"));
         walk.read.blocks.insert(address.to_owned(), block(prefix, call));
         walk.read
     }

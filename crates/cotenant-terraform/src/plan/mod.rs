@@ -15,6 +15,7 @@ use rustc_hash::FxHashMap;
 use serde_json::{Map, Value};
 
 use self::changes::Entry;
+use self::configuration::Outline;
 use self::document::Document;
 pub use self::hidden::HiddenReferences;
 pub use self::refusal::PlanError;
@@ -25,6 +26,7 @@ use crate::state::{JsonFault, Sensitivity, StateFile};
 /// A parsed plan, whose values are decoded only on request. It holds secrets, and so has no `Debug`.
 pub struct PlanFile<'a> {
     document: Document<'a>,
+    outline: Outline<'a>,
     /// What Terraform managed when it made the plan, after the refresh.
     pub prior_state: StateFile<'a>,
     /// The root module's variables, in plain text.
@@ -35,16 +37,17 @@ pub struct PlanFile<'a> {
 impl<'a> PlanFile<'a> {
     pub fn parse(text: &'a str) -> Result<Self, PlanError> {
         let is_object = text.trim_start().starts_with('{');
-        let (is_too_deep, document) = rayon::join(|| is_object && is_too_deep(text), || Document::parse(text));
-        if is_too_deep {
-            return Err(JsonFault::TooDeep.into());
-        }
-        let mut document = match document {
+        let mut document = match Document::parse(text) {
             Ok(document) if is_object && (document.planned_values.is_some() || document.resource_changes.is_some()) => {
                 document
             }
+            _ if is_object && is_too_deep(text) => return Err(JsonFault::TooDeep.into()),
             other => return Err(refusal::diagnose(text, other.err())),
         };
+        let (is_too_deep, outline) = rayon::join(|| is_too_deep(text), || Outline::of(document.configuration));
+        if is_too_deep {
+            return Err(JsonFault::TooDeep.into());
+        }
         if let Some(major) =
             document.format_version.as_deref().and_then(|version| version.split('.').next()?.parse().ok())
             && major > 1
@@ -62,7 +65,7 @@ impl<'a> PlanFile<'a> {
                 state
             }
         };
-        Ok(Self { document, prior_state, variables, changes_by_address: OnceLock::new() })
+        Ok(Self { document, outline, prior_state, variables, changes_by_address: OnceLock::new() })
     }
 
     /// Whether this is what `plan -out` saves: a zip archive, which OpenTofu may have encrypted.
@@ -86,10 +89,7 @@ impl<'a> PlanFile<'a> {
     /// `hidden` is asked, only when it matters, for what the code refers to and the plan does not record.
     pub fn to_plan(&self, source: &str, hidden: impl FnOnce() -> Option<HiddenReferences> + Send) -> Plan {
         let document = &self.document;
-        let (outline, mut changes): (_, Vec<_>) = rayon::join(
-            || configuration::Outline::of(document.configuration),
-            || self.entries().par_iter().filter_map(Entry::to_change).collect(),
-        );
+        let mut changes: Vec<_> = self.entries().par_iter().filter_map(Entry::to_change).collect();
         if changes.iter().any(|own| matches!(own.action, Action::Delete | Action::Replace)) {
             for change in changes.iter_mut().filter(|own| own.action == Action::Update) {
                 change.depends_on =
@@ -108,7 +108,7 @@ impl<'a> PlanFile<'a> {
         let marked: FxHashMap<&str, &Entry> = marked.map(|entry| (&*entry.address.0, entry)).collect();
         let (drift, configuration) = rayon::join(
             || drift.par_iter().filter_map(|entry| entry.to_drift(marked.get(&*entry.address.0).copied())).collect(),
-            || configuration::read(outline, document.relevant_attributes, &changes, !outputs.is_empty(), hidden),
+            || configuration::read(&self.outline, document.relevant_attributes, &changes, !outputs.is_empty(), hidden),
         );
         Plan {
             source: source.to_owned(),

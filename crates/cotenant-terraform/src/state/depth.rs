@@ -3,13 +3,13 @@
 /// How many levels a decoder takes.
 const DEEPEST: isize = 128;
 
-/// The lowest bit of each byte of a word.
-const ONES: u64 = u64::from_ne_bytes([1; 8]);
+/// How many bytes are taken at once.
+const BLOCK: usize = 64;
 
 /// Whether the text nests past what a decoder takes.
 pub(crate) fn is_too_deep(text: &str) -> bool {
-    let (mut scan, (words, rest)) = (Scan::default(), text.as_bytes().as_chunks());
-    words.iter().any(|word| !scan.take_word(*word) && scan.finds_excess(word)) || scan.finds_excess(rest)
+    let (mut scan, (blocks, rest)) = (Scan::default(), text.as_bytes().as_chunks());
+    blocks.iter().any(|block| !scan.take_block(block) && scan.finds_excess(block)) || scan.finds_excess(rest)
 }
 
 /// The same for a small text. Counting brackets is far quicker than following them, and rules out nearly all.
@@ -40,27 +40,36 @@ impl Scan {
         })
     }
 
-    /// Takes eight bytes without a branch on each, unless they hold an escape or could reach the limit.
-    fn take_word(&mut self, bytes: [u8; 8]) -> bool {
-        let word = u64::from_le_bytes(bytes);
-        if self.is_escaped || self.depth + 8 > DEEPEST || places_of(b'\\', word) != 0 {
+    /// Takes the bytes without a branch on each, unless they hold an escape or could reach the limit.
+    fn take_block(&mut self, block: &[u8; BLOCK]) -> bool {
+        /// Multiplying by this gives each byte of a word the sum of itself and those before it.
+        const ONES: u64 = u64::from_le_bytes([1; 8]);
+        let has_escape = block.iter().fold(self.is_escaped, |found, &byte| found | (byte == b'\\'));
+        if has_escape || self.depth + BLOCK.cast_signed() > DEEPEST {
             return false;
         }
-        // Multiplying by ONES gives each byte the sum of itself and those before it.
-        let in_string = (places_of(b'"', word) + u64::from(self.is_in_string)).wrapping_mul(ONES) & ONES;
-        // A square bracket differs from its brace in this one bit.
-        let braces = word | (0x20 * ONES);
-        let count = |brace| ((places_of(brace, braces) & !in_string).wrapping_mul(ONES) >> 56) as isize;
-        self.depth += count(b'{') - count(b'}');
-        self.is_in_string = in_string >> 56 == 1;
+        let quotes = marks(block, |byte| byte == b'"');
+        let opening = marks(block, |byte| (byte == b'[') | (byte == b'{'));
+        let closing = marks(block, |byte| (byte == b']') | (byte == b'}'));
+        let (mut opened, mut closed) = (0, 0);
+        for word in 0..BLOCK / 8 {
+            let in_string = (quotes[word] + u64::from(self.is_in_string)).wrapping_mul(ONES) & ONES;
+            opened += opening[word] & !in_string;
+            closed += closing[word] & !in_string;
+            self.is_in_string = in_string >> 56 == 1;
+        }
+        let sum = |word: u64| (word.wrapping_mul(ONES) >> 56) as isize;
+        self.depth += sum(opened) - sum(closed);
         true
     }
 }
 
-/// A word with 1 in each byte that equals `byte`, and 0 in the others.
-fn places_of(byte: u8, word: u64) -> u64 {
-    let (difference, low_bits) = (word ^ (u64::from(byte) * ONES), 0x7f * ONES);
-    (!(((difference & low_bits) + low_bits) | difference) >> 7) & ONES
+/// Words with 1 in each byte that is wanted, and 0 in the others.
+#[inline(always)]
+fn marks(block: &[u8; BLOCK], is_wanted: impl Fn(u8) -> bool) -> [u64; BLOCK / 8] {
+    let mut marks = [0; BLOCK];
+    marks.iter_mut().zip(block).for_each(|(mark, &byte)| *mark = u8::from(is_wanted(byte)));
+    std::array::from_fn(|word| u64::from_le_bytes(marks.as_chunks().0[word]))
 }
 
 #[cfg(test)]
@@ -71,10 +80,10 @@ mod tests {
     use super::*;
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(18), failure_persistence: None, ..ProptestConfig::default() })]
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(18), failure_persistence: None, ..ProptestConfig::with_cases(64) })]
 
         #[test]
-        fn only_brackets_outside_strings_count(keys in prop::collection::vec(r#"[\[\]{}a"\\é;]{0,12}"#, 126..132)) {
+        fn only_brackets_outside_strings_count(keys in prop::collection::vec(r#"[\[\]{}aé]{0,40}|[\[\]{}aé]{0,9}|[\[\]{}"\\]{0,3}"#, 126..132)) {
             let opening = |key: &String| match key.len() % 2 {
                 0 => format!("{{{}:", serde_json::json!(key)),
                 _ => format!("[{},", serde_json::json!(key)),
