@@ -138,7 +138,7 @@ pub(super) fn link_states(table: &mut Table, roots: &[Root]) -> StateLinks {
         }
     }
     let (anywhere, entries) = (Scope::default(), Vec::from_iter(entries()));
-    links.extend(parallel::gather(entries.len(), &|at, links| {
+    parallel::gather_into(&mut links, entries.len(), &|at, links| {
         let (place, entry) = entries[at];
         let mut link = |id: &str| links.extend(table.visible(&anywhere, id).map(|handle| (handle, place)));
         match &entry.manages {
@@ -151,7 +151,7 @@ pub(super) fn link_states(table: &mut Table, roots: &[Root]) -> StateLinks {
             Managed::Route { table, route } => [table, &route.target].into_iter().for_each(|id| link(id)),
             Managed::Uses(ids) => ids.iter().for_each(|id| link(id)),
         }
-    }));
+    });
     StateLinks(Lists::new(table.resources().len(), links))
 }
 

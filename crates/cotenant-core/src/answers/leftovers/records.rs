@@ -11,7 +11,6 @@ use crate::estate::Handle;
 use crate::kinds::{DnsRecord, Origin};
 use crate::ownership::Owner;
 use crate::programs::kops::dns::{OWNER_PREFIX, clusters_named_by};
-use crate::programs::names::is_named_after;
 use crate::rules::dangling_record;
 
 pub(super) fn find(subject: &Subject) -> BTreeMap<Handle, Leftover> {
@@ -54,10 +53,8 @@ fn named_cluster<'a>(subject: &Subject<'a>, handle: Handle, record: &DnsRecord, 
     let owner_id = subject.picture.estate.dns_owner_id(handle).or(record.registry_owner());
     let owner_id = owner_id.map(|id| id.strip_prefix(OWNER_PREFIX).unwrap_or(id));
     let first_label = record.name.split('.').next().unwrap_or_default();
-    let is_meant = |name: &&str| {
-        owner_id == Some(name)
-            || (name.contains('.') && clusters_named_by(record).any(|own| own == *name))
-            || (is_dangling && is_named_after(first_label, name))
-    };
-    subject.names().filter(is_meant).max_by_key(|name| name.len())
+    let by_owner = owner_id.and_then(|id| subject.known(id));
+    let by_domain = clusters_named_by(record).filter(|name| name.contains('.')).filter_map(|name| subject.known(name));
+    let by_label = is_dangling.then(|| subject.named_in(first_label)).flatten();
+    by_domain.chain(by_owner).chain(by_label).max_by_key(|&name| (name.len(), name))
 }

@@ -46,6 +46,16 @@ impl<'a> Subject<'a> {
         self.known.contains(name)
     }
 
+    /// The known name that is spelt just so.
+    pub fn known(&self, name: &str) -> Option<&'a str> {
+        self.known.get(name).copied()
+    }
+
+    /// The longest known name that the text is named after.
+    pub fn named_in(&self, text: &str) -> Option<&'a str> {
+        self.spellings.longest_in(text)
+    }
+
     pub fn names(&self) -> impl Iterator<Item = &'a str> {
         self.known.iter().copied()
     }
@@ -85,9 +95,9 @@ impl<'a> Subject<'a> {
     /// The cluster that a resource's names or its other tags speak of. With both `blue` and `blue-2`
     /// known, `blue-2-nodes` is named after the second.
     pub fn namesake<'t>(&self, names: impl IntoIterator<Item = &'t str>, tags: &Tags) -> Option<&'a str> {
-        let in_names = names.into_iter().filter_map(|text| self.spellings.longest_in(text));
+        let in_names = names.into_iter().filter_map(|text| self.named_in(text));
         let mut in_tags = tags.iter().filter(|(key, _)| speaks_of_cluster(key) && *key != "Name");
-        let in_tag = in_tags.find_map(|(_, value)| self.known.get(value).copied());
+        let in_tag = in_tags.find_map(|(_, value)| self.known(value));
         in_tag.or(in_names.max_by_key(|name| name.len()))
     }
 

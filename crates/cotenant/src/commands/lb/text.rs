@@ -1,5 +1,8 @@
+use std::collections::HashMap;
+
 use cotenant_core::answers::{Considered, LbAnswer};
 use cotenant_core::base::words::{list, named};
+use cotenant_core::estate::Estate;
 use cotenant_core::kinds::Kind;
 use cotenant_core::ownership::Picture;
 use cotenant_core::simulation::placement::Request;
@@ -8,6 +11,7 @@ use crate::output::{self, Page, Tone};
 
 pub(super) fn page(picture: &Picture, answer: &LbAnswer, request: &Request) -> Page {
     let mut page = Page::for_stdout();
+    let short = ShortIds::new(&picture.estate);
     let subject = match &answer.object {
         Some(object) if answer.considered.is_empty() => format!("The {object} in {}", answer.cluster),
         Some(object) => format!("The {} {} of the {object} in {}", answer.scheme, answer.balancer_type, answer.cluster),
@@ -15,7 +19,7 @@ pub(super) fn page(picture: &Picture, answer: &LbAnswer, request: &Request) -> P
     };
     match &answer.error {
         None => {
-            let subnets = list(answer.subnets.iter().map(|id| in_short(picture, id)));
+            let subnets = list(answer.subnets.iter().map(|id| short.of(id)));
             page.paragraph(0, Tone::Strong, &picture.with_names(&format!("{subject} gets {subnets}.")))
         }
         Some(error) => page.paragraph(0, Tone::Error, &picture.with_names(&format!("{subject} fails: {error}."))),
@@ -29,7 +33,7 @@ pub(super) fn page(picture: &Picture, answer: &LbAnswer, request: &Request) -> P
     for zone in answer.considered.chunk_by(|a, b| a.zone == b.zone) {
         page.gap();
         page.line(0, &[(Tone::Strong, zone[0].zone)]);
-        zone.iter().for_each(|subnet| add_subnet(&mut page, picture, subnet));
+        zone.iter().for_each(|subnet| add_subnet(&mut page, short.of(subnet.subnet), subnet));
     }
     page.gap();
     if !answer.mend.is_empty() {
@@ -63,21 +67,26 @@ pub(super) fn page(picture: &Picture, answer: &LbAnswer, request: &Request) -> P
     page
 }
 
-fn add_subnet(page: &mut Page, picture: &Picture, subnet: &Considered) {
+fn add_subnet(page: &mut Page, id: &str, subnet: &Considered) {
     let side = subnet.public.map_or("", |is_public| if is_public { ", public" } else { ", private" });
     let mark = if subnet.picked { (Tone::Good, "+") } else { (Tone::Faint, "-") };
-    let title = named(subnet.name, in_short(picture, subnet.subnet));
-    page.labelled(2, mark, &format!("{title}{side}: {}", subnet.reason));
+    page.labelled(2, mark, &format!("{}{side}: {}", named(subnet.name, id), subnet.reason));
 }
 
-/// A subnet of the code needs no root before its address, unless another of its VPC has the same.
-fn in_short<'a>(picture: &'a Picture, id: &'a str) -> &'a str {
-    let estate = &picture.estate;
-    let Some(subnet) = estate.find(id).map(|found| &estate[found]).find(|own| own.id_in_root() != own.id) else {
-        return id;
-    };
-    let mut alike = estate
-        .of_kind(Kind::Subnet)
-        .filter(|(_, own)| (&own.vpc, own.id_in_root()) == (&subnet.vpc, subnet.id_in_root()));
-    if alike.nth(1).is_some() { id } else { subnet.id_in_root() }
+/// What subnets are called here. One of the code needs no root before its address, unless another of its VPC has the same.
+struct ShortIds<'a>(HashMap<&'a str, &'a str>);
+
+impl<'a> ShortIds<'a> {
+    fn new(estate: &'a Estate) -> Self {
+        let mut by_address: HashMap<_, Vec<&str>> = HashMap::new();
+        for (_, subnet) in estate.of_kind(Kind::Subnet) {
+            by_address.entry((&subnet.vpc, subnet.id_in_root())).or_default().push(&subnet.id);
+        }
+        let unique = by_address.into_iter().filter(|(_, ids)| ids.len() == 1);
+        Self(unique.map(|((_, address), ids)| (ids[0], address)).collect())
+    }
+
+    fn of(&self, id: &'a str) -> &'a str {
+        self.0.get(id).copied().unwrap_or(id)
+    }
 }
