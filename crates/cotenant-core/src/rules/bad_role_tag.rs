@@ -21,7 +21,6 @@ pub(super) fn check(simulator: &Simulator, findings: &mut Vec<Finding>) {
         for (_, tags) in resource.views() {
             for (key, value) in tags.iter().filter(|(key, _)| key.trim_start().starts_with(['k', 'K'])) {
                 let found = match ROLE_KEYS.contains(&key) {
-                    true if value == "1" => None,
                     true => bad_value(key, picture.shown_value(subnet, key, value)).map(|finding| {
                         let is_meant = finding.severity > Severity::Note
                             && side(simulator, subnet) == Some(key == PUBLIC_ROLE_KEY);

@@ -8,9 +8,7 @@ const NEARLY_FULL: usize = 45;
 
 pub(super) fn check(picture: &Picture, findings: &mut Vec<Finding>) {
     for (handle, resource) in picture.estate.resources() {
-        for (scope, tags) in
-            resource.views().filter(|(_, tags)| tags.iter().len() >= NEARLY_FULL && tags.slots_used() >= NEARLY_FULL)
-        {
+        for (scope, tags) in resource.views().filter(|(_, tags)| tags.slots_used() >= NEARLY_FULL) {
             let named = tags.iter().filter_map(|(key, _)| {
                 picture.cluster_meant(cluster_of_key(key)?, scope, picture.estate.vpc_of(handle))
             });
