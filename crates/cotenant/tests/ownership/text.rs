@@ -85,3 +85,12 @@ fn a_name_of_two_resources_gets_the_names_that_tell_them_apart() {
     sandbox.with(&world).run(&["why", "Team", "--on", "api"]).exits(2).says(ARN).never_says("one account");
     sandbox.run(&["why", "Team", "--on", ARN]).exits(0);
 }
+
+#[test]
+fn resources_of_one_type_stand_in_the_order_of_their_names() {
+    let mut world = World::new();
+    world.subnet("subnet-1", 'a').tag("Name", "public").subnet("subnet-2", 'a').tag("Name", "private");
+    let text = sandbox!().with(&world).run(&["who"]).exits(0).stdout;
+    let [first, second] = ["private (subnet-2)", "public (subnet-1)"].map(|row| text.find(row).expect(row));
+    assert!(first < second, "{text}");
+}
